@@ -1,0 +1,55 @@
+//! Why a table was refused.
+
+use core::fmt;
+
+use crate::format::envelope::VERSION;
+
+/// Why bytes were refused as a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The bytes do not start as a table does.
+    NotATable,
+    /// There are fewer bytes than the table's header says.
+    Truncated,
+    /// There are more bytes than the table's header says.
+    TrailingBytes,
+    /// The checksum or the structure is wrong.
+    Damaged,
+    /// The table is whole, but in a format from a later release.
+    NewerFormat {
+        /// The table's format version.
+        version: u8,
+    },
+    /// The table holds one agent: load it with [`Agent::from_bytes`](crate::Agent::from_bytes).
+    OneAgent,
+    /// The table holds all agents: load it with [`Robots::from_bytes`](crate::Robots::from_bytes).
+    AllAgents,
+    /// The [update](crate::Agent::load_update) was compiled for another agent.
+    OtherAgent,
+    /// The [update](crate::Agent::load_update) was compiled for another origin.
+    OtherOrigin,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotATable => "not a compiled robots.txt table",
+            Self::Truncated => "the table is truncated",
+            Self::TrailingBytes => "other bytes follow the table",
+            Self::Damaged => "the table is damaged",
+            Self::NewerFormat { version } => {
+                return write!(
+                    f,
+                    "the table has the newer format {version}; this release reads up to {VERSION}"
+                );
+            }
+            Self::OneAgent => "the table holds one agent; load it with Agent::from_bytes",
+            Self::AllAgents => "the table holds all agents; load it with Robots::from_bytes",
+            Self::OtherAgent => "the table was compiled for another agent",
+            Self::OtherOrigin => "the table was compiled for another origin",
+        })
+    }
+}
+
+impl core::error::Error for LoadError {}

@@ -1,0 +1,86 @@
+//! Which rule decided a URL.
+//!
+//! ```text
+//! rules section: width u8 | count | starts | rules
+//! rule: file | line | blob of the text
+//! ```
+
+use crate::Agent;
+use crate::format::bytes::{Reader, entry, to_usize};
+use crate::format::envelope::{Section, Table};
+
+/// Finds the rule that decides a URL, in a table compiled with `explain`.
+///
+/// ```
+/// # let text = "User-agent: *\nDisallow: /cart # no carts";
+/// # let compiled = robots_build::Compiler::new().explain(true).compile(text)?;
+/// # let site = compiled.robots().unwrap();
+/// let explainer = site.agent("FooBot").explainer().unwrap();
+/// let rule = explainer.rule_for("/cart/7").unwrap();
+/// assert_eq!((rule.allows(), rule.line(), rule.text()), (false, 2, "Disallow: /cart"));
+/// assert!(explainer.rule_for("/shop").is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Explainer<'a> {
+    agent: Agent<'a>,
+    rules: &'a [u8],
+}
+
+impl<'a> Explainer<'a> {
+    pub(crate) fn new(agent: Agent<'a>, table: Table<'a>) -> Option<Self> {
+        let is_kept = !table.section(Section::Rules).is_empty();
+        is_kept.then_some(Self { agent, rules: table.at(Section::Rules, 0)? })
+    }
+
+    /// The winning rule, or `None` if no rule applies and the URL is therefore allowed.
+    pub fn rule_for(&self, url: impl AsRef<[u8]>) -> Option<Rule<'a>> {
+        let rank = self.agent.winner(url.as_ref());
+        let mut section = Reader(self.rules);
+        let width = section.byte().filter(|width| (1..=4).contains(width))?;
+        let count = section.size()?;
+        let start = entry(section.0, width, to_usize(rank.rule_index()?)?)?;
+        section.take(count.checked_mul(width.into())?)?;
+        section.take(start)?;
+        let (file, line, text) = (section.size()?, section.varint()?, section.text()?);
+        Some(Rule { allows: rank.allows(), file, line, text })
+    }
+}
+
+impl core::fmt::Debug for Explainer<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Explainer").field("agent", &self.agent).finish_non_exhaustive()
+    }
+}
+
+/// An `Allow` or `Disallow` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rule<'a> {
+    allows: bool,
+    file: usize,
+    line: u32,
+    text: &'a str,
+}
+
+impl<'a> Rule<'a> {
+    /// Whether it is an `Allow`.
+    pub const fn allows(&self) -> bool {
+        self.allows
+    }
+
+    /// Which of the files compiled together it is in, counted from zero.
+    pub const fn file(&self) -> usize {
+        self.file
+    }
+
+    /// Its line in that file, counted from one.
+    pub const fn line(&self) -> u32 {
+        self.line
+    }
+
+    /// The line without its comment. Control characters and bytes that are not UTF-8 are
+    /// percent-encoded.
+    pub const fn text(&self) -> &'a str {
+        self.text
+    }
+}

@@ -1,0 +1,111 @@
+//! The numbers and strings that a table is made of.
+
+use crate::WIDE;
+
+/// The unread rest of a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    /// One byte.
+    #[inline]
+    pub const fn byte(&mut self) -> Option<u8> {
+        let (byte, rest) = some!(self.0.split_first());
+        self.0 = rest;
+        Some(*byte)
+    }
+
+    /// `len` bytes.
+    #[inline]
+    pub const fn take(&mut self, len: usize) -> Option<&'a [u8]> {
+        let (taken, rest) = some!(self.0.split_at_checked(len));
+        self.0 = rest;
+        Some(taken)
+    }
+
+    /// `N` bytes.
+    #[inline]
+    pub const fn array<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
+        let (taken, rest) = some!(self.0.split_first_chunk());
+        self.0 = rest;
+        Some(taken)
+    }
+
+    /// An unsigned LEB128 number of at most five bytes.
+    #[inline]
+    pub const fn varint(&mut self) -> Option<u32> {
+        let mut byte = some!(self.byte());
+        let mut value = (byte & 0x7F) as u32;
+        let mut shift = 7;
+        while byte >= 0x80 {
+            byte = some!(self.byte());
+            value |= some!(((byte & 0x7F) as u32).checked_shl(shift));
+            shift += 7;
+        }
+        Some(value)
+    }
+
+    /// A varint that counts bytes.
+    #[inline]
+    pub const fn size(&mut self) -> Option<usize> {
+        to_usize(some!(self.varint()))
+    }
+
+    /// A length, then that many bytes.
+    #[inline]
+    pub const fn blob(&mut self) -> Option<&'a [u8]> {
+        let len = some!(self.size());
+        self.take(len)
+    }
+
+    /// A blob of UTF-8.
+    pub fn text(&mut self) -> Option<&'a str> {
+        str::from_utf8(self.blob()?).ok()
+    }
+
+    /// A distance, resolved to the bytes that lie that far behind it.
+    #[inline]
+    pub const fn link(&mut self) -> Option<&'a [u8]> {
+        let distance = some!(self.size());
+        skip(self.0, distance)
+    }
+}
+
+/// `bytes` without its first `count`.
+#[inline]
+pub const fn skip(bytes: &[u8], count: usize) -> Option<&[u8]> {
+    Some(some!(bytes.split_at_checked(count)).1)
+}
+
+/// Fails only where `usize` has 16 bits.
+#[inline]
+pub const fn to_usize(value: u32) -> Option<usize> {
+    if value as usize as u32 == value { Some(value as usize) } else { None }
+}
+
+/// Entry `index` of an array of little-endian numbers, each `width` (1 to 4) bytes wide.
+/// `array` runs on to the table's end, so four bytes can be read at any entry.
+#[inline]
+pub fn entry(array: &[u8], width: u8, index: usize) -> Option<usize> {
+    let at = array.get(index.checked_mul(width.into())?..)?;
+    let value = if WIDE {
+        u32::from_le_bytes(*at.first_chunk()?) & u32::MAX.wrapping_shr(32 - 8 * u32::from(width))
+    } else {
+        let digits = at.get(..width.into())?.iter().rev();
+        digits.fold(0, |value, &byte| value << 8 | u32::from(byte))
+    };
+    to_usize(value)
+}
+
+/// A word with `byte` in each of its eight lanes.
+#[inline]
+pub const fn splat(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// A word whose lowest set bit is in the first lane of `word` that equals `byte`.
+#[inline]
+pub const fn first_lane_equal(word: u64, byte: u8) -> u64 {
+    let difference = word ^ splat(byte);
+    difference.wrapping_sub(splat(1)) & !difference & splat(0x80)
+}

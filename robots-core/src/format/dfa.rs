@@ -1,0 +1,123 @@
+//! A dense, unanchored DFA that finds the heads (the first few bytes) of a search's literals.
+//! Each head leads to the trie node that matches the rest.
+//!
+//! ```text
+//! filter 128 x u32 | classes 128 x u8 | columns u16 | first accepting u16 | cells u16 | heads u16
+//! | cells x u16 | heads x (next head u16, distance u32) | nodes
+//! ```
+
+use super::bytes::{Reader, skip, to_usize};
+
+/// Patterns are ASCII once they are escaped.
+pub const ALPHABET: usize = 128;
+/// How many bytes of each literal the filter looks at.
+pub const FILTER_WINDOW: usize = 4;
+/// The size of a head's entry.
+pub const HEAD_LEN: usize = 6;
+/// The size of everything before the cells.
+pub const FIXED_LEN: usize = ALPHABET * FILTER_WINDOW + ALPHABET + 8;
+
+/// For each byte, the buckets of literals that can't have it as their fourth, third, second and
+/// first byte.
+pub type Filter = [[u8; FILTER_WINDOW]; ALPHABET];
+
+/// A state, as the index of the first cell of its row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct State(pub u16);
+
+impl State {
+    /// No head has begun.
+    pub const START: Self = Self(0);
+}
+
+/// A head, counted from one; zero ends a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HeadId(pub u16);
+
+impl HeadId {
+    /// The end of a list.
+    pub const NONE: Self = Self(0);
+}
+
+/// A DFA in a table.
+#[derive(Clone, Copy)]
+pub struct Dfa<'a> {
+    fixed: &'a [u8; FIXED_LEN],
+    cells: &'a [[u8; 2]],
+    tail: &'a [u8],
+}
+
+impl<'a> Dfa<'a> {
+    /// The filter of the DFA at the start of `bytes`. It often makes reading the rest needless.
+    #[inline(always)]
+    pub fn filter(bytes: &'a [u8]) -> Option<&'a Filter> {
+        bytes.as_chunks().0.first_chunk()
+    }
+
+    /// Reads the DFA at the start of `bytes`.
+    #[inline(always)]
+    pub fn read(bytes: &'a [u8]) -> Option<Self> {
+        let mut rest = Reader(bytes);
+        let fixed: &[u8; FIXED_LEN] = rest.array()?;
+        let [.., low, high, _, _] = *fixed;
+        let cells = rest.take(usize::from(u16::from_le_bytes([low, high])).checked_mul(2)?)?;
+        Some(Self { fixed, cells: cells.as_chunks().0, tail: rest.0 })
+    }
+
+    /// The cells in a row: one for each class of bytes, then the longest head that ends there.
+    #[inline]
+    pub fn columns(&self) -> usize {
+        let [.., low, high, _, _, _, _, _, _] = *self.fixed;
+        u16::from_le_bytes([low, high]).into()
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.cells.len().checked_div(self.columns()).unwrap_or(0)
+    }
+
+    /// The number of heads.
+    #[inline]
+    pub fn heads(&self) -> u16 {
+        let [.., low, high] = *self.fixed;
+        u16::from_le_bytes([low, high])
+    }
+
+    /// The state after `byte`.
+    #[inline(always)]
+    pub fn next(&self, state: State, byte: u8) -> Option<State> {
+        let classes = self.fixed.get(ALPHABET * FILTER_WINDOW..ALPHABET * (FILTER_WINDOW + 1))?;
+        let class = classes.get(usize::from(byte)).copied().unwrap_or(0);
+        self.cell(state, class.into()).map(State)
+    }
+
+    /// Whether a head ends in `state`.
+    #[inline(always)]
+    pub fn accepts(&self, state: State) -> bool {
+        let [.., low, high, _, _, _, _] = *self.fixed;
+        state >= State(u16::from_le_bytes([low, high]))
+    }
+
+    /// The longest head that ends in `state`.
+    #[inline]
+    pub fn longest_head(&self, state: State) -> Option<HeadId> {
+        self.cell(state, self.columns().checked_sub(1)?).map(HeadId)
+    }
+
+    /// The node that continues `head`, and the longest head that is a proper suffix of it.
+    #[inline]
+    pub fn head(&self, head: HeadId) -> Option<(&'a [u8], HeadId)> {
+        let (entries, nodes) =
+            self.tail.split_at_checked(usize::from(self.heads()).checked_mul(HEAD_LEN)?)?;
+        let index = usize::from(head.0.checked_sub(1)?);
+        let &[low, high, a, b, c, d] = entries.as_chunks::<HEAD_LEN>().0.get(index)?;
+        let node = skip(nodes, to_usize(u32::from_le_bytes([a, b, c, d]))?)?;
+        Some((node, HeadId(u16::from_le_bytes([low, high]))))
+    }
+
+    #[inline(always)]
+    fn cell(&self, state: State, column: usize) -> Option<u16> {
+        let cell = self.cells.get(usize::from(state.0).checked_add(column)?)?;
+        Some(u16::from_le_bytes(*cell))
+    }
+}

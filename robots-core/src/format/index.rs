@@ -1,0 +1,147 @@
+//! The names section: a hash table from the first word of a name to its profile.
+//!
+//! ```text
+//! first entry | shape u8 | (buckets + 1) starts | entries
+//! entry: blob of the name | varint of profile offset << 5 | reach << 3 | group
+//! ```
+//!
+//! The first entry is the default agent. In the table of one agent, it is that agent and the
+//! section ends there.
+
+use super::bytes::{Reader, entry, to_usize};
+use super::envelope::{Section, Table};
+use crate::Group;
+use crate::names::cut::is_name_byte;
+
+/// Shape: the base-2 logarithm of the number of buckets.
+pub const BUCKET_BITS: u8 = 0x1F;
+/// Shape: where the width of the starts, less one, begins.
+pub const WIDTH_SHIFT: u8 = 5;
+
+/// Where in a User-Agent header a name counts as found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Nowhere: people's headers have it too.
+    Never,
+    /// At the start, or after `compatible;`.
+    Plain,
+    /// At the start of any word, except after `like`.
+    Distinctive,
+}
+
+/// A name, and what it resolves to.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    /// The name as the file first spells it; empty for the default agent.
+    pub name: &'a [u8],
+    value: u32,
+}
+
+impl<'a> Entry<'a> {
+    /// The number that follows a name.
+    pub const fn pack(profile_offset: u32, reach: Reach, group: Group) -> u32 {
+        let group = match group {
+            Group::Named => 0,
+            Group::Family => 1,
+            Group::Default => 2,
+            Group::Exempt => 3,
+            Group::Missing => 4,
+        };
+        profile_offset << 5 | (reach as u32) << 3 | group
+    }
+
+    /// Reads an entry.
+    #[inline]
+    pub const fn read(reader: &mut Reader<'a>) -> Option<Self> {
+        Some(Self { name: some!(reader.blob()), value: some!(reader.varint()) })
+    }
+
+    /// The first entry of a table.
+    pub const fn first(table: Table<'a>) -> Option<Self> {
+        Self::read(&mut Reader(table.section(Section::Names)))
+    }
+
+    /// The offset of the profile in its section.
+    pub const fn profile_offset(self) -> Option<usize> {
+        to_usize(self.value >> 5)
+    }
+
+    /// Where a header may have the name.
+    pub const fn reach(self) -> Reach {
+        match self.value >> 3 & 3 {
+            1 => Reach::Plain,
+            2 => Reach::Distinctive,
+            _ => Reach::Never,
+        }
+    }
+
+    /// Why the name gets that profile.
+    pub const fn group(self) -> Group {
+        match self.value & 7 {
+            0 => Group::Named,
+            1 => Group::Family,
+            2 => Group::Default,
+            3 => Group::Exempt,
+            _ => Group::Missing,
+        }
+    }
+}
+
+/// The length and the case-blind hash of the run of name bytes that starts `text`.
+#[inline]
+pub fn first_word(text: &[u8]) -> (usize, u32) {
+    let (mut len, mut hash) = (0, 0u32);
+    for &byte in text.iter().take_while(|&&byte| is_name_byte(byte)) {
+        hash = hash.wrapping_mul(33).wrapping_add(u32::from(byte | 0x20));
+        len += 1;
+    }
+    (len, hash)
+}
+
+/// The bucket of a hash, among `1 << bits`.
+#[inline]
+pub fn bucket_of(hash: u32, bits: u8) -> u32 {
+    hash.wrapping_mul(0x9E37_79B1) >> 1 >> (31 - (bits & BUCKET_BITS))
+}
+
+/// The hash table.
+#[derive(Clone, Copy)]
+pub struct Index<'a> {
+    bits: u8,
+    width: u8,
+    starts: &'a [u8],
+    entries: &'a [u8],
+}
+
+impl<'a> Index<'a> {
+    /// Finds the index of a table that holds all agents.
+    #[inline]
+    pub fn read(table: Table<'a>) -> Option<Self> {
+        let mut rest = Reader(table.at(Section::Names, 0)?);
+        Entry::read(&mut rest)?;
+        let shape = rest.byte()?;
+        let (bits, width) = (shape & BUCKET_BITS, (shape >> WIDTH_SHIFT & 3) + 1);
+        let starts_len = to_usize((1 << bits) + 1)?.checked_mul(width.into())?;
+        Some(Self { bits, width, starts: rest.0, entries: rest.0.get(starts_len..)? })
+    }
+
+    /// The entries whose first word may have this hash.
+    #[inline]
+    pub fn candidates(&self, hash: u32) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+        let bucket = bucket_of(hash, self.bits) as usize;
+        self.between(bucket, bucket.wrapping_add(1))
+    }
+
+    /// Every entry but the first.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+        self.between(0, (1u32 << self.bits) as usize)
+    }
+
+    #[inline]
+    fn between(&self, from: usize, to: usize) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+        let start = |bucket| entry(self.starts, self.width, bucket);
+        let bytes = start(from).zip(start(to)).and_then(|(from, to)| self.entries.get(from..to));
+        let mut reader = Reader(bytes.unwrap_or_default());
+        core::iter::from_fn(move || Entry::read(&mut reader))
+    }
+}

@@ -1,0 +1,160 @@
+//! A trie node: literal text to match, what has matched then, and where to go next.
+//!
+//! ```text
+//! head u8 | [more label length] | label | [marks] | [branch]
+//! ```
+
+use super::Rank;
+use super::bytes::{Reader, entry, first_lane_equal};
+use crate::WIDE;
+
+/// Head: the label's length. At this maximum, a varint with the remainder follows.
+pub const LABEL_LEN: u8 = 0x1F;
+/// Head: the form of the marks, one of the next three values or zero.
+pub const MARKS: u8 = 0x60;
+/// Marks: [`Rank::FIRST_DISALLOW`], in no bytes.
+pub const MARKS_FIRST_DISALLOW: u8 = 0x20;
+/// Marks: a rank.
+pub const MARKS_RANK: u8 = 0x40;
+/// Marks: a byte of the `HAS_` flags and a slot, then the fields that it announces.
+pub const MARKS_LISTED: u8 = 0x60;
+/// Head: a branch follows.
+pub const BRANCH: u8 = 0x80;
+
+/// Listed marks: a rank.
+pub const HAS_RANK: u8 = 1;
+/// Listed marks: a rank that counts only where the path ends.
+pub const HAS_END_RANK: u8 = 2;
+/// Listed marks: a search. A link leads to it, unless it follows a node with no branch directly.
+pub const HAS_SEARCH: u8 = 4;
+/// Listed marks: where the search's slot starts.
+pub const SLOT_SHIFT: u8 = 3;
+
+/// Branch: the number of keys less one.
+pub const KEY_COUNT: u8 = 0x1F;
+/// Branch: where the width of the distances, less one, starts.
+pub const WIDTH_SHIFT: u8 = 5;
+/// Branch: children are found by index, not by a list of keys.
+pub const INDEXED: u8 = 0x80;
+/// The most children that a list of keys can hold.
+pub const MAX_KEYS: usize = KEY_COUNT as usize + 1;
+
+/// A node whose label has been read. Most visits end there, so the rest is read on demand.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    /// The text that must come next in the path.
+    pub label: &'a [u8],
+    head: u8,
+    rest: Reader<'a>,
+}
+
+/// What holds once a node's label has matched.
+#[derive(Clone, Copy, Default)]
+pub struct Marks<'a> {
+    /// The best rule that has matched.
+    pub rank: Rank,
+    /// The best rule that has matched if the path ends here.
+    pub end_rank: Rank,
+    /// The search for what follows a `*` here.
+    pub search: Option<&'a [u8]>,
+    /// Tells that search from the others that the enclosing search leads to.
+    pub slot: u8,
+    /// The children.
+    pub branch: Option<Branch<'a>>,
+}
+
+impl<'a> Node<'a> {
+    /// Reads the node at the start of `bytes`.
+    #[inline(always)]
+    pub fn read(bytes: &'a [u8]) -> Option<Self> {
+        let mut rest = Reader(bytes);
+        let head = rest.byte()?;
+        let mut len = usize::from(head & LABEL_LEN);
+        if len == usize::from(LABEL_LEN) {
+            len = len.checked_add(rest.size()?)?;
+        }
+        Some(Self { label: rest.take(len)?, head, rest })
+    }
+
+    /// Reads the rest of the node.
+    #[inline(always)]
+    pub fn marks(self) -> Option<Marks<'a>> {
+        let Self { head, mut rest, .. } = self;
+        let mut marks = Marks::default();
+        match head & MARKS {
+            0 => {}
+            MARKS_FIRST_DISALLOW => marks.rank = Rank::FIRST_DISALLOW,
+            form => {
+                let listed = if form == MARKS_RANK { HAS_RANK } else { rest.byte()? };
+                if listed & HAS_RANK != 0 {
+                    marks.rank = Rank(rest.varint()?);
+                }
+                if listed & HAS_END_RANK != 0 {
+                    marks.end_rank = Rank(rest.varint()?);
+                }
+                if listed & HAS_SEARCH != 0 {
+                    marks.slot = listed >> SLOT_SHIFT;
+                    marks.search = Some(if head & BRANCH == 0 { rest.0 } else { rest.link()? });
+                }
+            }
+        }
+        marks.branch = (head & BRANCH != 0).then_some(Branch(rest));
+        Some(marks)
+    }
+}
+
+/// A node's children, each chosen by one byte of the path.
+///
+/// ```text
+/// shape u8 | keys                                        | distances | children
+/// shape u8 | children u8 | first u8 | span u8 | index    | distances | children
+/// ```
+#[derive(Clone, Copy)]
+pub struct Branch<'a>(Reader<'a>);
+
+impl<'a> Branch<'a> {
+    /// The child for `byte`.
+    #[inline(always)]
+    pub fn child(self, byte: u8) -> Option<&'a [u8]> {
+        let mut rest = self.0;
+        let shape = rest.byte()?;
+        let (count, position);
+        if shape & INDEXED == 0 {
+            count = usize::from(shape & KEY_COUNT) + 1;
+            position = find_key(rest.0, count, byte)?;
+            rest.take(count)?;
+        } else {
+            let &[children, first, span] = rest.array()?;
+            let index = rest.take(span.into())?;
+            count = children.into();
+            position = index.get(usize::from(byte.wrapping_sub(first)))?.checked_sub(1)?.into();
+        }
+        let width = (shape >> WIDTH_SHIFT & 3) + 1;
+        let distance = entry(rest.0, width, position)?;
+        rest.0.get(distance.checked_add(count * usize::from(width))?..)
+    }
+
+    /// The keys, unless the branch is indexed.
+    pub fn keys(self) -> Option<&'a [u8]> {
+        let mut rest = self.0;
+        let shape = rest.byte().filter(|shape| shape & INDEXED == 0)?;
+        rest.take(usize::from(shape & KEY_COUNT) + 1)
+    }
+}
+
+/// The position of `byte` among the first `count` of `keys`, which runs on to the table's end.
+#[inline(always)]
+fn find_key(keys: &[u8], count: usize, byte: u8) -> Option<usize> {
+    if !WIDE {
+        return keys.iter().take(count).position(|&key| key == byte);
+    }
+    let mut start = 0;
+    loop {
+        let word = u64::from_le_bytes(*keys.get(start..)?.first_chunk()?);
+        let lane = first_lane_equal(word, byte).trailing_zeros() as usize / 8;
+        if lane < 8 || start + 8 >= count {
+            return Some(start + lane).filter(|&position| position < count);
+        }
+        start += 8;
+    }
+}

@@ -1,0 +1,40 @@
+//! A profile: everything that one or more agents get.
+//!
+//! ```text
+//! blob of trie offsets | seconds + 1, or 0 | [nanoseconds] | blob of record block offsets
+//! ```
+
+use core::time::Duration;
+
+use super::bytes::Reader;
+
+/// A profile in a table.
+#[derive(Clone, Copy)]
+pub struct Profile<'a>(pub &'a [u8]);
+
+impl<'a> Profile<'a> {
+    /// The offsets of the tries to walk, as varints.
+    pub const fn tries(self) -> Option<Reader<'a>> {
+        Some(Reader(some!(Reader(self.0).blob())))
+    }
+
+    /// The `Crawl-delay`.
+    pub fn delay(self) -> Option<Duration> {
+        self.delay_and_rest()?.0
+    }
+
+    /// The offsets of the record blocks, as varints.
+    pub fn record_blocks(self) -> Option<Reader<'a>> {
+        self.delay_and_rest()?.1.blob().map(Reader)
+    }
+
+    fn delay_and_rest(self) -> Option<(Option<Duration>, Reader<'a>)> {
+        let mut rest = Reader(self.0);
+        rest.blob()?;
+        let Some(seconds) = rest.varint()?.checked_sub(1) else {
+            return Some((None, rest));
+        };
+        let nanoseconds = rest.varint().filter(|&nanoseconds| nanoseconds < 1_000_000_000)?;
+        Some((Some(Duration::new(seconds.into(), nanoseconds)), rest))
+    }
+}

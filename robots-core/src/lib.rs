@@ -1,0 +1,124 @@
+//! Matches URLs against a compiled robots.txt, with no `std`, no allocator and no start-up work.
+//!
+//! Tables come from the `robots!` macro of `robots-dfa`, from `robots-build` or from
+//! `robots compile`. A table holds either every agent of a file ([`Robots`]) or one ([`Agent`]).
+//!
+//! ```
+//! # let compiled = robots_build::Compiler::new().compile("User-agent: *\nDisallow: /*.pdf$")?;
+//! # let table = compiled.table();
+//! let site = robots_core::Robots::from_bytes(table)?;
+//! let me = site.agent("FooBot");
+//! assert!(me.allows("https://example.com/paper.html"));
+//! assert!(!me.allows("/paper.pdf"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! No function here panics, whatever a table holds. A lookup has fixed working memory, and its
+//! work is at most proportional to the table's length times the URL's.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::string_slice,
+    clippy::unreachable,
+    clippy::unwrap_used
+)]
+
+/// `?` for an `Option` in a `const fn`.
+macro_rules! some {
+    ($option:expr) => {
+        match $option {
+            Some(value) => value,
+            None => return None,
+        }
+    };
+}
+
+/// A constant array with one value for each byte, built without indexing.
+macro_rules! byte_table {
+    ($blank:expr, |$byte:ident| $value:block) => {{
+        let mut table = [$blank; 256];
+        let mut unfilled: &mut [_] = &mut table;
+        let mut $byte = 0u8;
+        while let [slot, rest @ ..] = unfilled {
+            *slot = $value;
+            unfilled = rest;
+            $byte = $byte.wrapping_add(1);
+        }
+        table
+    }};
+}
+
+mod agent;
+mod error;
+mod explain;
+mod format;
+mod matcher;
+mod names;
+mod robots;
+mod url;
+mod values;
+
+pub use agent::{Agent, Group};
+pub use error::LoadError;
+pub use explain::{Explainer, Rule};
+pub use robots::Robots;
+pub use url::site::{RobotsUrl, robots_url};
+pub use values::{Records, Sitemaps};
+
+/// How a robots.txt and the URLs matched against it are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// RFC 9309, read generously. URLs and patterns are compared in one canonical escaping.
+    #[default]
+    Standard,
+    /// Google's open-source parser, quirks included. URLs must arrive percent-encoded.
+    Google,
+}
+
+/// Whether 64-bit words are cheap. Elsewhere, byte loops give the same answers in less code.
+const WIDE: bool = cfg!(any(target_pointer_width = "64", target_arch = "wasm32"));
+
+/// What the compiler and generated code share with the matcher. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::format::*;
+    pub use crate::names::cut::{cut_name, is_header, is_name_byte, name_run};
+    pub use crate::url::cursor::{Cursor, is_rewritten};
+    pub use crate::url::path::Path;
+
+    use crate::{Agent, Robots};
+
+    /// The release that must have generated the code that calls the functions below.
+    pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+    /// Wraps a table that the compiler of `release` has just made. A checksum would make
+    /// constant evaluation slow, so only the versions are checked.
+    pub const fn robots<'a>(release: &str, table: &'a [u8]) -> Option<Robots<'a>> {
+        let table = some!(trusted(release, table));
+        if table.has(envelope::ONE_AGENT) { None } else { Some(Robots::new(table)) }
+    }
+
+    /// As [`robots`], for the table of one agent.
+    pub const fn agent<'a>(release: &str, table: &'a [u8]) -> Option<Agent<'a>> {
+        let table = some!(trusted(release, table));
+        if table.has(envelope::ONE_AGENT) { Agent::first_of(table) } else { None }
+    }
+
+    const fn trusted<'a>(release: &str, table: &'a [u8]) -> Option<envelope::Table<'a>> {
+        let (mut theirs, mut ours) = (release.as_bytes(), RELEASE.as_bytes());
+        loop {
+            match (theirs, ours) {
+                ([], []) => return envelope::Table::trusted(table),
+                ([a, a_rest @ ..], [b, b_rest @ ..]) if *a == *b => {
+                    (theirs, ours) = (a_rest, b_rest);
+                }
+                _ => return None,
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The handle for a table that holds all agents.
+
+use core::fmt;
+
+use crate::format::envelope::{ONE_AGENT, Table};
+use crate::names::find;
+use crate::{Agent, Dialect, LoadError, Records, Sitemaps};
+
+/// A compiled robots.txt with all of its agents. It borrows its table and is free to copy.
+///
+/// ```
+/// # let text = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nDisallow: /cart";
+/// # let compiled = robots_build::Compiler::new().compile(text)?;
+/// # let table = compiled.table();
+/// let site = robots_core::Robots::from_bytes(table)?;
+/// assert!(site.agent("FooBot").allows("/shop"));
+///
+/// let crawler = site.identify("Mozilla/5.0 (compatible; GPTBot/1.2)").unwrap();
+/// assert_eq!(crawler.name(), Some("GPTBot"));
+/// assert!(!crawler.allows("/shop"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Robots<'a> {
+    table: Table<'a>,
+}
+
+impl<'a> Robots<'a> {
+    pub(crate) const fn new(table: Table<'a>) -> Self {
+        Self { table }
+    }
+
+    /// Loads a table in place, at any alignment, after checking its length and checksum.
+    ///
+    /// # Errors
+    ///
+    /// If the table is truncated, damaged, in a newer format, or was compiled for one agent.
+    pub fn from_bytes(table: &'a [u8]) -> Result<Self, LoadError> {
+        let table = Table::verified(table)?;
+        if table.has(ONE_AGENT) {
+            return Err(LoadError::OneAgent);
+        }
+        Agent::first_of(table).map(|_| Self { table }).ok_or(LoadError::Damaged)
+    }
+
+    /// The rules for the crawler called `name`: its own, its family's, or those of `*`.
+    ///
+    /// Case is ignored. In the `standard` dialect so is a version (`FooBot/1.0`), and a whole
+    /// `Mozilla/…` header goes to [`identify`](Self::identify). Keep the result to match many URLs.
+    pub fn agent(&self, name: impl AsRef<[u8]>) -> Agent<'a> {
+        match find::by_name(self.table, name.as_ref()) {
+            Some(entry) => Agent::new(self.table, entry).unwrap_or(Agent::DISALLOW_ALL),
+            None => self.default_agent(),
+        }
+    }
+
+    /// The rules for a crawler that the table does not know: those of `*`.
+    pub fn default_agent(&self) -> Agent<'a> {
+        Agent::first_of(self.table).unwrap_or(Agent::DISALLOW_ALL)
+    }
+
+    /// The crawler that a User-Agent header names, or `None` for a browser or an unknown crawler.
+    ///
+    /// It knows the file's names, those that a crawler family redirects, and those of the
+    /// `crawlers` option. This is a heuristic, and any client can forge a header.
+    pub fn identify(&self, user_agent_header: impl AsRef<[u8]>) -> Option<Agent<'a>> {
+        Agent::new(self.table, find::in_header(self.table, user_agent_header.as_ref())?)
+    }
+
+    /// The file's sitemaps, in order and without repeats.
+    pub fn sitemaps(&self) -> Sitemaps<'a> {
+        Sitemaps::new(self.table)
+    }
+
+    /// The values of `key` that belong to the whole file, or `None` if the `records` option did
+    /// not keep that key. [`Agent::records`] adds those of an agent.
+    pub fn records(&self, key: &str) -> Option<Records<'a>> {
+        Records::new(self.table, None, key)
+    }
+
+    /// The `origin` option, as `scheme://host[:port]`.
+    pub fn origin(&self) -> Option<&'a str> {
+        self.table.origin()
+    }
+
+    /// The dialect that the table was compiled in.
+    pub fn dialect(&self) -> Dialect {
+        self.table.dialect()
+    }
+
+    /// The whole table, as [`from_bytes`](Self::from_bytes) takes it.
+    pub const fn table(&self) -> &'a [u8] {
+        self.table.bytes()
+    }
+}
+
+impl fmt::Debug for Robots<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Robots")
+            .field("dialect", &self.dialect())
+            .field("table_len", &self.table().len())
+            .finish_non_exhaustive()
+    }
+}
