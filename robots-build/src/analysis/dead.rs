@@ -1,0 +1,122 @@
+//! Finds the rules that win on no path, for no agent.
+//!
+//! A rule can win at all exactly when it wins on one of its most general paths, in which each `*`
+//! and an open end stand for text that no pattern has.
+
+use std::collections::BTreeSet;
+
+use robots_core::Dialect;
+
+use super::rule_set::{FREE, ROBOTS_TXT, RuleSet};
+use super::work::{OutOfWork, WORK_LIMIT, Work};
+use crate::parse::LineId;
+use crate::parse::pattern::{END, STAR};
+use crate::resolve::{BlockId, Rule, Site};
+
+/// How many of the rules that beat a dead one are named.
+const MAX_NAMED: usize = 5;
+
+pub struct DeadRule<'s> {
+    pub rule: &'s Rule,
+    /// Empty if the rule matches only `/robots.txt`.
+    pub beaten_by: Vec<&'s Rule>,
+}
+
+/// The dead rules, and the line at which the work limit was reached, if it was.
+pub fn find<'s>(site: &'s Site<'_>) -> (Vec<DeadRule<'s>>, Option<LineId>) {
+    // For each block, the distinct lists of blocks that agents obey it in.
+    let mut lists_with = vec![Vec::new(); site.blocks.len()];
+    for list in BTreeSet::from_iter(site.agents.iter().map(|agent| &agent.blocks[..])) {
+        list.iter().for_each(|block| lists_with[block.0].push(list));
+    }
+    let sets = site.blocks.iter().map(|block| RuleSet::new(block.rules.iter().collect())).collect();
+    let mut judge = Judge { sets, dialect: site.options.dialect, work: Work(WORK_LIMIT) };
+
+    let mut dead = Vec::new();
+    for (block, lists) in lists_with.iter().enumerate().filter(|(_, lists)| !lists.is_empty()) {
+        // To Google, one line can be two rules.
+        for rules in site.blocks[block].rules.chunk_by(|a, b| a.line == b.line) {
+            match judge.beaters_of_line(rules, BlockId(block), lists) {
+                Ok(beaters) => {
+                    dead.extend(beaters.map(|beaten_by| DeadRule { rule: &rules[0], beaten_by }));
+                }
+                Err(OutOfWork) => return (dead, Some(rules[0].line)),
+            }
+        }
+    }
+    (dead, None)
+}
+
+struct Judge<'s> {
+    sets: Vec<RuleSet<'s>>,
+    dialect: Dialect,
+    work: Work,
+}
+
+impl<'s> Judge<'s> {
+    /// `None` if one of a line's `rules` wins somewhere.
+    fn beaters_of_line(
+        &mut self,
+        rules: &[Rule],
+        own: BlockId,
+        lists: &[&[BlockId]],
+    ) -> Result<Option<Vec<&'s Rule>>, OutOfWork> {
+        let mut beaters = Vec::new();
+        for rule in rules {
+            if self.dialect == Dialect::Standard && rule.pattern.tokens == ROBOTS_TXT {
+                continue;
+            }
+            for path in general_paths(&rule.pattern.tokens) {
+                // What beats it in its own block does so for every agent.
+                if let Some(beater) = self.beater(rule, &path, [own])? {
+                    beaters.push(beater);
+                    continue;
+                }
+                for list in lists {
+                    let others = list.iter().copied().filter(|&block| block != own);
+                    match self.beater(rule, &path, others)? {
+                        Some(beater) => beaters.push(beater),
+                        None => return Ok(None),
+                    }
+                }
+            }
+        }
+        beaters.sort_unstable_by_key(|beater| beater.line);
+        beaters.dedup_by_key(|beater| beater.line);
+        beaters.truncate(MAX_NAMED);
+        Ok(Some(beaters))
+    }
+
+    /// The winner on `path` among `blocks`, if it beats `rule`.
+    fn beater(
+        &mut self,
+        rule: &Rule,
+        path: &[u8],
+        blocks: impl IntoIterator<Item = BlockId>,
+    ) -> Result<Option<&'s Rule>, OutOfWork> {
+        let mut best: Option<&Rule> = None;
+        for block in blocks {
+            self.sets[block.0].run(path.iter().copied(), &mut self.work, |equal| {
+                if equal[0].priority() > best.unwrap_or(rule).priority() {
+                    best = Some(equal[0]);
+                }
+            })?;
+        }
+        Ok(best)
+    }
+}
+
+fn general_paths(tokens: &[u8]) -> Vec<Vec<u8>> {
+    let mut path: Vec<u8> = tokens.iter().map(|&t| if t == STAR { FREE } else { t }).collect();
+    if path.pop_if(|last| *last == END).is_none() {
+        path.push(FREE);
+    }
+    // A leading star stands for the path's own slash and more, or else for nothing.
+    match &path[..] {
+        [FREE, rest @ ..] if rest.starts_with(b"/") => {
+            vec![[b"/", &path[..]].concat(), rest.to_vec()]
+        }
+        [FREE, ..] => vec![[b"/", &path[..]].concat()],
+        _ => vec![path],
+    }
+}

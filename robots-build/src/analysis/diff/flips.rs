@@ -1,0 +1,146 @@
+//! Finds URLs that one set of rules disallows and another allows.
+//!
+//! On such a URL a `Disallow` wins in the first set, and an `Allow` or no rule in the second. Were
+//! both rules in both sets, each would have to beat the other. So one of them has changed, and only
+//! those pairs are searched.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use robots_core::internal::Cursor;
+use robots_core::{Agent, Dialect};
+
+use super::overlap::{Contender, common_path};
+use super::{Flip, Flips, MAX_EXAMPLES, RuleText};
+use crate::analysis::rule_set::{FREE, ROBOTS_TXT, RuleSet};
+use crate::analysis::work::{OutOfWork, Work};
+use crate::parse::LineId;
+use crate::parse::pattern::Pattern;
+use crate::resolve::Rule;
+
+/// Sorting and hashing a rule takes about as long as this many steps.
+const STEPS_PER_RULE: usize = 10;
+
+static ALLOW_ROBOTS_TXT: LazyLock<Rule> = LazyLock::new(|| Rule {
+    allows: true,
+    pattern: Pattern { tokens: ROBOTS_TXT.to_vec(), length: u32::MAX },
+    line: LineId(0),
+});
+
+/// What one agent gets from one of the files.
+pub struct Side<'s> {
+    pub rules: Vec<&'s Rule>,
+    /// The same rules, compiled with `explain`.
+    pub agent: Agent<'s>,
+}
+
+impl<'s> Side<'s> {
+    fn distinct(&self, allows: bool) -> Vec<&'s Rule> {
+        let mut seen = HashSet::new();
+        let rules = self.rules.iter().copied().filter(|rule| rule.allows == allows);
+        rules.filter(|rule| seen.insert(&rule.pattern)).collect()
+    }
+
+    fn patterns(&self) -> HashSet<(&'s Pattern, bool)> {
+        self.rules.iter().map(|rule| (&rule.pattern, rule.allows)).collect()
+    }
+
+    fn rule_for(&self, url: &[u8]) -> Option<RuleText> {
+        let rule = self.agent.explainer()?.rule_for(url)?;
+        Some(RuleText { line: rule.line(), text: rule.text().to_owned() })
+    }
+}
+
+/// An example for each changed rule that flips a URL to `allows`, up to [`MAX_EXAMPLES`].
+pub fn find(old: &Side<'_>, new: &Side<'_>, allows: bool, work: &mut Work) -> Flips {
+    let (strict, lenient) = if allows { (old, new) } else { (new, old) };
+    let mut flips = Flips::default();
+    let mut has_unconfirmed = false;
+    let searched = each_general_flip(strict, lenient, work, |path| {
+        let is_flip = |url: &Vec<u8>| !strict.agent.allows(url) && lenient.agent.allows(url);
+        match urls_for(path, old.agent.dialect()).find(is_flip) {
+            None => has_unconfirmed = true,
+            Some(url) if flips.examples.iter().any(|flip| flip.url == url) => {}
+            Some(_) if flips.examples.len() == MAX_EXAMPLES => flips.has_more = true,
+            Some(url) => {
+                flips.examples.push(Flip { old: old.rule_for(&url), new: new.rule_for(&url), url });
+            }
+        }
+        !flips.has_more
+    });
+    flips.is_undecided = searched.is_err() || has_unconfirmed;
+    flips
+}
+
+/// Calls `found`, while it returns true, with paths that `strict` disallows and `lenient` allows.
+fn each_general_flip<'s>(
+    strict: &Side<'s>,
+    lenient: &Side<'s>,
+    work: &mut Work,
+    mut found: impl FnMut(&[u8]) -> bool,
+) -> Result<(), OutOfWork> {
+    work.spend(STEPS_PER_RULE * (strict.rules.len() + lenient.rules.len()))?;
+    let (in_strict, in_lenient) = (strict.patterns(), lenient.patterns());
+    let exemption = (strict.agent.dialect() == Dialect::Standard).then(|| &*ALLOW_ROBOTS_TXT);
+    let strict_allows = RuleSet::new(strict.distinct(true).into_iter().chain(exemption).collect());
+    let lenient_disallows = RuleSet::new(lenient.distinct(false));
+
+    let disallows = strict.distinct(false);
+    let allows: Vec<_> =
+        [None].into_iter().chain(lenient.distinct(true).into_iter().map(Some)).collect();
+    let mut search = |pairs: &mut dyn Iterator<Item = (&'s Rule, Option<&'s Rule>)>| {
+        for (disallow, allow) in pairs {
+            let pair = [
+                Contender { rule: Some(disallow), rivals: &strict_allows },
+                Contender { rule: allow, rivals: &lenient_disallows },
+            ];
+            if let Some(path) = common_path(pair, work)? {
+                return Ok(found(&path));
+            }
+        }
+        Ok(true)
+    };
+
+    let (kept, dropped): (Vec<&Rule>, Vec<&Rule>) =
+        disallows.iter().partition(|rule| in_lenient.contains(&(&rule.pattern, false)));
+    for disallow in dropped {
+        if !search(&mut allows.iter().map(|&allow| (disallow, allow)))? {
+            return Ok(());
+        }
+    }
+    let added = allows.iter().flatten().filter(|rule| !in_strict.contains(&(&rule.pattern, true)));
+    for &allow in added {
+        if !search(&mut kept.iter().map(|&disallow| (disallow, Some(allow))))? {
+            return Ok(());
+        }
+    }
+    Ok(())
+}
+
+/// URLs that fill in the free parts of `path`, the plainest first.
+fn urls_for(path: &[u8], dialect: Dialect) -> impl Iterator<Item = Vec<u8>> {
+    let fillers = [b'x'].into_iter().chain((b'!'..=b'~').rev().filter(|&byte| byte != b'#'));
+    [None].into_iter().chain(fillers.map(Some)).map(move |filler| {
+        let filled = path.iter().filter_map(|&byte| if byte == FREE { filler } else { Some(byte) });
+        let path: Vec<u8> = filled.collect();
+        if dialect == Dialect::Google { path } else { protect_percent_signs(&path) }
+    })
+}
+
+/// Canonical text can hold what looks like an escape, such as `%41`. A URL gets there as `%%341`.
+fn protect_percent_signs(path: &[u8]) -> Vec<u8> {
+    let mut url = Vec::new();
+    for (at, &byte) in path.iter().enumerate() {
+        match at.checked_sub(1).and_then(|before| path.get(before..before + 3)) {
+            Some(escape @ [b'%', high, low])
+                if high.is_ascii_hexdigit()
+                    && low.is_ascii_hexdigit()
+                    && !Cursor::new(escape, Dialect::Standard).eq(escape.iter().copied()) =>
+            {
+                url.extend(format!("%{byte:02X}").bytes());
+            }
+            _ => url.push(byte),
+        }
+    }
+    url
+}

@@ -1,0 +1,221 @@
+//! What changes in meaning from one robots.txt to another.
+
+mod flips;
+mod overlap;
+mod records;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::time::Duration;
+
+use super::work::Work;
+use crate::parse::pattern::Pattern;
+use crate::resolve::families::FAMILIES;
+use crate::resolve::{AgentId, Block, BlockId, Site, names};
+use crate::{Compiled, Compiler, Error, Layout, Source, pack};
+
+/// The most example URLs for one group of agents in one direction.
+pub const MAX_EXAMPLES: usize = 10;
+
+/// How two files differ.
+pub struct Diff {
+    /// Changes to sitemaps and to the records of the whole file.
+    pub records: Vec<RecordChange>,
+    /// The agents that are affected, or may be. Those with the same change share an entry.
+    pub agents: Vec<(Vec<String>, Change)>,
+}
+
+/// What changes for an agent.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Change {
+    /// URLs that only the new file disallows.
+    pub now_disallowed: Flips,
+    /// URLs that only the new file allows.
+    pub now_allowed: Flips,
+    /// The old and the new `Crawl-delay`, if they differ.
+    pub delays: Option<[Option<Duration>; 2]>,
+    /// Changes to its records.
+    pub records: Vec<RecordChange>,
+}
+
+/// The URLs that flip in one direction.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Flips {
+    /// One for each changed rule that has an effect.
+    pub examples: Vec<Flip>,
+    /// Whether more rules have an effect than [`MAX_EXAMPLES`].
+    pub has_more: bool,
+    /// Whether the search stopped short of a proof.
+    pub is_undecided: bool,
+}
+
+/// A URL on which the compiled tables of the two files disagree.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Flip {
+    /// A path.
+    pub url: Vec<u8>,
+    /// The rule that wins in the old file.
+    pub old: Option<RuleText>,
+    /// The rule that wins in the new file.
+    pub new: Option<RuleText>,
+}
+
+/// A rule as its file has it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RuleText {
+    /// Counted from one.
+    pub line: u32,
+    /// Without its comment, and safe to print.
+    pub text: String,
+}
+
+/// A sitemap or another record that only one of the files has.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct RecordChange {
+    /// Whether that is the new file.
+    pub is_added: bool,
+    /// The key.
+    pub key: String,
+    /// The value.
+    pub value: Vec<u8>,
+}
+
+/// What a [`Diff`] comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It is proved that nothing changes.
+    Same,
+    /// Something changes.
+    Different,
+    /// No change was found, but the search did not finish.
+    Undecided,
+}
+
+impl Diff {
+    /// What it comes to.
+    pub fn outcome(&self) -> Outcome {
+        let is_certain = |(_, change): &(_, Change)| {
+            let flips = [&change.now_allowed, &change.now_disallowed];
+            flips.iter().any(|flips| !flips.examples.is_empty())
+                || change.delays.is_some()
+                || !change.records.is_empty()
+        };
+        match (!self.records.is_empty() || self.agents.iter().any(is_certain), self.agents.len()) {
+            (true, _) => Outcome::Different,
+            (false, 0) => Outcome::Same,
+            (false, _) => Outcome::Undecided,
+        }
+    }
+}
+
+/// Compares two files for the compiler's agent, or else for every agent, in `work_limit` steps.
+pub fn diff(
+    compiler: &Compiler,
+    old: &Source,
+    new: &Source,
+    work_limit: u64,
+) -> Result<Diff, Error> {
+    let parse = |source| compiler.parse(std::slice::from_ref(source));
+    let documents = [parse(old)?, parse(new)?];
+    let mut options = compiler.clone().layout(Layout::Small).explain(true).options;
+    let only_agent = options.agent.take();
+    let sites = documents.each_ref().map(|document| Site::new(document, &options));
+    let mut comparer = Comparer::new(&sites, work_limit);
+
+    let mut agents: Vec<(Vec<String>, Change)> = Vec::new();
+    let mut position_by_change = HashMap::new();
+    let mut position_by_obeyed = HashMap::new();
+    for name in only_agent.map_or_else(|| all_names(&sites), |name| vec![name]) {
+        let obeyed =
+            sites.each_ref().map(|site| site.resolve(&pack::name_meant_by(site, &name)).agent);
+        let position = *position_by_obeyed.entry(obeyed).or_insert_with(|| {
+            let change = comparer.compare(&name, obeyed);
+            (change != Change::default()).then(|| {
+                *position_by_change.entry(change).or_insert_with_key(|change| {
+                    agents.push((Vec::new(), change.clone()));
+                    agents.len() - 1
+                })
+            })
+        });
+        if let Some(position) = position {
+            agents[position].0.push(name);
+        }
+    }
+    let [old_records, new_records] = sites.each_ref().map(records::of_file);
+    Ok(Diff { records: records::changes(&old_records, &new_records), agents })
+}
+
+/// `*`, which stands for every unknown name, then the names of either file and of the families.
+fn all_names(sites: &[Site<'_>; 2]) -> Vec<String> {
+    let in_files = sites.iter().flat_map(|site| &site.agents).map(|agent| agent.name.as_str());
+    let in_families = FAMILIES
+        .iter()
+        .map(|&(name, _)| name)
+        .filter(|name| sites.iter().any(|site| site.resolve(name) != site.resolve(names::DEFAULT)));
+    let mut seen = HashSet::new();
+    let names = [names::DEFAULT].into_iter().chain(in_files).chain(in_families);
+    names.filter(|name| seen.insert(name.to_ascii_lowercase())).map(str::to_owned).collect()
+}
+
+struct Comparer<'s> {
+    sites: &'s [Site<'s>; 2],
+    tables: [Compiled; 2],
+    /// A number for each block, which is the same for blocks with the same rules.
+    contents: [Vec<usize>; 2],
+    flips_by_blocks: HashMap<[&'s [BlockId]; 2], [Flips; 2]>,
+    work: Work,
+}
+
+impl<'s> Comparer<'s> {
+    fn new(sites: &'s [Site<'s>; 2], work_limit: u64) -> Self {
+        let mut numbers: HashMap<BTreeSet<(&Pattern, bool)>, usize> = HashMap::new();
+        let contents = sites.each_ref().map(|site| {
+            let number = |block: &'s Block| {
+                let (rules, next) = (block.rules.iter(), numbers.len());
+                *numbers
+                    .entry(rules.map(|rule| (&rule.pattern, rule.allows)).collect())
+                    .or_insert(next)
+            };
+            site.blocks.iter().map(number).collect()
+        });
+        let tables = sites.each_ref().map(|site| Compiled::of(site, Vec::new()));
+        Self { sites, tables, contents, flips_by_blocks: HashMap::new(), work: Work(work_limit) }
+    }
+
+    fn compare(&mut self, name: &str, obeyed: [Option<AgentId>; 2]) -> Change {
+        let sites = self.sites;
+        let [now_disallowed, mut now_allowed] = self.flips(name, obeyed);
+        let delays = [0, 1].map(|side| obeyed[side].and_then(|agent| sites[side][agent].delay));
+
+        let mut record_changes = Vec::new();
+        let lines = |side: usize| records::lines_of(&sites[side], obeyed[side]);
+        if lines(0).chain(lines(1)).try_for_each(|_| self.work.spend(10)).is_ok() {
+            let [old, new] = [0, 1].map(|side| records::of_agent(&sites[side], obeyed[side]));
+            record_changes = records::changes(&old, &new);
+        } else {
+            now_allowed.is_undecided = true;
+        }
+        let delays = (delays[0] != delays[1]).then_some(delays);
+        Change { now_disallowed, now_allowed, delays, records: record_changes }
+    }
+
+    fn flips(&mut self, name: &str, obeyed: [Option<AgentId>; 2]) -> [Flips; 2] {
+        let blocks = [0, 1].map(|side| self.sites[side].blocks_of(obeyed[side]));
+        let flips = self.flips_by_blocks.entry(blocks).or_insert_with(|| {
+            let contents = |side: usize| -> BTreeSet<usize> {
+                blocks[side].iter().map(|block| self.contents[side][block.0]).collect()
+            };
+            if contents(0) == contents(1) {
+                return Default::default();
+            }
+            if self.work.spend(1).is_err() {
+                return [0, 1].map(|_| Flips { is_undecided: true, ..Flips::default() });
+            }
+            let [old, new] = [0, 1].map(|side| flips::Side {
+                rules: self.sites[side].rules_of(blocks[side]),
+                agent: self.tables[side].robots().expect("compiled for all agents").agent(name),
+            });
+            [false, true].map(|allows| flips::find(&old, &new, allows, &mut self.work))
+        });
+        flips.clone()
+    }
+}

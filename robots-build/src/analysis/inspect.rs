@@ -1,0 +1,216 @@
+//! Takes a table apart, with the readers that the matcher uses.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use robots_core::internal::Rank;
+use robots_core::internal::dfa::{ALPHABET, Dfa, FIXED_LEN, HEAD_LEN, HeadId, State};
+use robots_core::internal::envelope::{ONE_AGENT, Section, Table};
+use robots_core::internal::index::{Entry, Index};
+use robots_core::internal::node::Node;
+use robots_core::internal::profile::Profile;
+use robots_core::internal::search::{CHAIN, DFA, Search, WHOLE_PATH};
+use robots_core::{Dialect, LoadError};
+
+use crate::text::visible;
+
+/// What a table holds. Offsets count from the start of the tries.
+pub struct Inspection {
+    /// The table's dialect.
+    pub dialect: Dialect,
+    /// Whether it loads as an `Agent`.
+    pub is_one_agent: bool,
+    /// The `origin` option.
+    pub origin: Option<String>,
+    /// The bytes of each part; they add up to the table's length.
+    pub parts: Vec<(&'static str, usize)>,
+    /// The agents that get the same rules, delay and records.
+    pub groups: Vec<AgentGroup>,
+    /// The automaton, by offset.
+    pub items: BTreeMap<usize, Item>,
+}
+
+/// Agents that share a profile.
+pub struct AgentGroup {
+    /// Their names; `*` for the default agent.
+    pub names: Vec<String>,
+    /// The offsets of their tries.
+    pub tries: Vec<usize>,
+    /// Their `Crawl-delay`.
+    pub delay: Option<Duration>,
+}
+
+/// A piece of the automaton. It displays as one line of a dump.
+pub struct Item {
+    /// What it is.
+    pub kind: ItemKind,
+    facts: Vec<String>,
+    edges: Vec<(String, usize)>,
+}
+
+/// The kinds of [`Item`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ItemKind {
+    /// A state of a trie.
+    Node,
+    /// A search that tries a trie at each position.
+    Scan,
+    /// A search that runs a DFA.
+    Dfa {
+        /// Its states.
+        states: usize,
+        /// Its size, without the nodes that it leads to.
+        bytes: usize,
+    },
+}
+
+/// Verifies `table` and takes it apart.
+pub fn inspect(table: &[u8]) -> Result<Inspection, LoadError> {
+    read(Table::verified(table)?).ok_or(LoadError::Damaged)
+}
+
+fn read(table: Table<'_>) -> Option<Inspection> {
+    let is_one_agent = table.has(ONE_AGENT);
+    let others = if is_one_agent { None } else { Some(Index::read(table)?.entries()) };
+    let mut names_by_profile: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    for (position, entry) in
+        [Entry::first(table)?].into_iter().chain(others.into_iter().flatten()).enumerate()
+    {
+        let name =
+            if position == 0 && !is_one_agent { "*".to_owned() } else { visible(entry.name) };
+        names_by_profile.entry(entry.profile_offset()?).or_default().push(name);
+    }
+    let mut groups = Vec::new();
+    for (offset, mut names) in names_by_profile {
+        let profile = Profile(table.at(Section::Profiles, offset)?);
+        let mut offsets = profile.tries()?;
+        let tries = std::iter::from_fn(|| offsets.size()).collect();
+        names.sort_by_key(|name| name.to_ascii_lowercase());
+        groups.push(AgentGroup { names, tries, delay: profile.delay() });
+    }
+
+    let roots = groups.iter().flat_map(|group| &group.tries).map(|&offset| (offset, false));
+    let mut walker = Walker { tries: table.at(Section::Tries, 0)?, unvisited: roots.collect() };
+    let mut items = BTreeMap::new();
+    while let Some((offset, is_search)) = walker.unvisited.pop() {
+        if let std::collections::btree_map::Entry::Vacant(slot) = items.entry(offset) {
+            let bytes = walker.tries.get(offset..)?;
+            slot.insert(if is_search { walker.search(bytes)? } else { walker.node(bytes)? });
+        }
+    }
+
+    let dfa_bytes = items.values().map(|item| match item.kind {
+        ItemKind::Dfa { bytes, .. } => bytes,
+        _ => 0,
+    });
+    let (dfa_bytes, len) = (dfa_bytes.sum(), |section| table.section(section).len());
+    let mut parts = vec![
+        ("tries", len(Section::Tries).checked_sub(dfa_bytes)?),
+        ("DFAs", dfa_bytes),
+        ("profiles", len(Section::Profiles)),
+        ("names", len(Section::Names)),
+        ("sitemaps", len(Section::Sitemaps)),
+        ("records", len(Section::Records)),
+        ("rule text", len(Section::Rules)),
+        ("origin", len(Section::Origin)),
+    ];
+    let sections: usize = parts.iter().map(|(_, bytes)| bytes).sum();
+    parts.insert(0, ("header and checksum", table.bytes().len() - sections));
+    let (dialect, origin) = (table.dialect(), table.origin().map(visible));
+    Some(Inspection { dialect, is_one_agent, origin, parts, groups, items })
+}
+
+struct Walker<'a> {
+    tries: &'a [u8],
+    /// Offsets, and whether each is a search.
+    unvisited: Vec<(usize, bool)>,
+}
+
+impl Walker<'_> {
+    fn edge(
+        &mut self,
+        label: impl Into<String>,
+        target: &[u8],
+        is_search: bool,
+    ) -> (String, usize) {
+        let offset = self.tries.len() - target.len();
+        self.unvisited.push((offset, is_search));
+        (label.into(), offset)
+    }
+
+    fn node(&mut self, bytes: &[u8]) -> Option<Item> {
+        let node = Node::read(bytes)?;
+        let marks = node.marks()?;
+        let mut facts = vec![literal(node.label)];
+        for (when, rank) in [("", marks.rank), ("at the end ", marks.end_rank)] {
+            let verdict = if rank.allows() { "allow" } else { "disallow" };
+            facts
+                .extend((rank != Rank::NONE).then(|| format!("{when}{verdict} (rank {})", rank.0)));
+        }
+        let mut edges = Vec::from_iter(marks.search.map(|search| self.edge("*", search, true)));
+        if let Some(branch) = marks.branch {
+            let children = (0..ALPHABET as u8).filter_map(|key| Some((key, branch.child(key)?)));
+            edges.extend(children.map(|(key, child)| self.edge(literal(&[key]), child, false)));
+        }
+        Some(Item { kind: ItemKind::Node, facts, edges })
+    }
+
+    fn search(&mut self, bytes: &[u8]) -> Option<Item> {
+        let search = Search::read(bytes)?;
+        let mut facts = vec![match search.flags & CHAIN {
+            0 => format!("up to rank {}", search.bound.0),
+            _ => "first hit only".to_owned(),
+        }];
+        facts.extend((search.flags & WHOLE_PATH != 0).then(|| "over the whole path".to_owned()));
+        let mut edges = Vec::from_iter(search.sibling.map(|next| self.edge("also", next, true)));
+        if search.flags & DFA == 0 {
+            edges.push(self.edge("at each byte", search.body, false));
+            return Some(Item { kind: ItemKind::Scan, facts, edges });
+        }
+        let dfa = Dfa::read(search.body)?;
+        for (head, text) in spell_heads(&dfa)? {
+            edges.push(self.edge(literal(&text), dfa.head(HeadId(head))?.0, false));
+        }
+        let (states, heads) = (dfa.states(), usize::from(dfa.heads()));
+        let bytes = FIXED_LEN + 2 * states * dfa.columns() + HEAD_LEN * heads;
+        Some(Item { kind: ItemKind::Dfa { states, bytes }, facts, edges })
+    }
+}
+
+/// The text of each head, which is the shortest input that ends in it.
+fn spell_heads(dfa: &Dfa<'_>) -> Option<BTreeMap<u16, Vec<u8>>> {
+    let mut reached = vec![(State::START, Vec::new())];
+    let mut seen = std::collections::BTreeSet::from([State::START]);
+    let mut heads = BTreeMap::new();
+    let mut position = 0;
+    while let Some((state, text)) = reached.get(position).cloned() {
+        position += 1;
+        if dfa.accepts(state) {
+            heads.entry(dfa.longest_head(state)?.0).or_insert_with(|| text.clone());
+        }
+        for byte in 0..ALPHABET as u8 {
+            let next = dfa.next(state, byte)?;
+            if seen.insert(next) {
+                reached.push((next, [&text[..], &[byte]].concat()));
+            }
+        }
+    }
+    Some(heads)
+}
+
+fn literal(text: &[u8]) -> String {
+    format!("\"{}\"", text.escape_ascii())
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            ItemKind::Node => write!(f, "match ")?,
+            ItemKind::Scan => write!(f, "scan, ")?,
+            ItemKind::Dfa { states, .. } => write!(f, "DFA of {states} states, ")?,
+        }
+        f.write_str(&self.facts.join(", "))?;
+        self.edges.iter().try_for_each(|(label, offset)| write!(f, "; {label} -> @{offset}"))
+    }
+}

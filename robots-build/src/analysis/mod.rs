@@ -1,0 +1,9 @@
+//! Exact answers about rules, off the path from text to table: which can win, which match a URL,
+//! how two files differ, and what a table is made of.
+
+pub(crate) mod dead;
+pub mod diff;
+pub mod explain;
+pub mod inspect;
+mod rule_set;
+pub mod work;

@@ -1,0 +1,86 @@
+//! The compiler's errors. No content of a robots.txt is one, unless lints are denied.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::lint::Finding;
+use crate::lint::render::summary;
+use crate::source::MAX_SOURCE_LEN;
+use crate::text::visible;
+
+/// Why the compiler gave up. Its message names the cause.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    findings: Vec<Finding>,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// The source is longer than [`MAX_SOURCE_LEN`].
+    TooLarge,
+    /// An option has a value that it can't take.
+    InvalidOption,
+    /// Lints are denied, and there are [findings](Error::findings).
+    Denied,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), findings: Vec::new() }
+    }
+
+    pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        let path = visible(path.as_os_str().as_encoded_bytes());
+        Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}"))
+    }
+
+    pub(crate) fn too_large(what: &str) -> Self {
+        let (what, mebibytes) = (visible(what), MAX_SOURCE_LEN >> 20);
+        let limit = format!("{mebibytes} MiB ({MAX_SOURCE_LEN} bytes)");
+        Self::new(ErrorKind::TooLarge, format!("{what} is larger than the limit of {limit}"))
+    }
+
+    pub(crate) fn option(option: &str, value: &str, expected: &str) -> Self {
+        let message = format!("`{}` is not valid for `{option}`: {expected}", visible(value));
+        Self::new(ErrorKind::InvalidOption, message)
+    }
+
+    pub(crate) fn denied(findings: Vec<Finding>) -> Self {
+        let message = format!(
+            "robots.txt lints are denied; mend the file, or set `lints` to `warn` or `allow`\n{}",
+            summary(&findings)
+        );
+        Self { kind: ErrorKind::Denied, message, findings }
+    }
+
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The findings behind [`ErrorKind::Denied`]; otherwise empty.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// The message as it is, because this is what a build script's `main` prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,93 @@
+//! Lines that Google reads differently from the `standard` dialect.
+
+use robots_core::Dialect;
+
+use super::Lint;
+use super::report::{Report, and_more};
+use crate::parse::key::Key;
+use crate::parse::line::{GOOGLE_LINE_LEN, split};
+use crate::parse::{File, Line};
+use crate::resolve::{families, names};
+use crate::text::quoted;
+
+/// Googlebot reads this much of a file.
+const GOOGLE_FILE_LEN: u32 = 500 << 10;
+
+pub fn check(file: &File, lines: &[Line], report: &mut Report<'_>) {
+    lines.iter().for_each(|line| check_separators(line, report));
+    check_names(lines, report);
+
+    let mut rules = lines.iter().filter(|line| line.fields.kind.is_rule());
+    if let Some(line) =
+        rules.find(|line| line.fields.content.end - file.text.start > GOOGLE_FILE_LEN)
+    {
+        let message = "Googlebot reads only 500 KiB, and misses the rules from here on";
+        let help = "shorten the file; a wildcard can replace many rules";
+        report.add(Lint::GoogleSizeLimit, line, line.fields.content, message, help);
+    }
+}
+
+fn check_separators(line: &Line, report: &mut Report<'_>) {
+    let document = report.document;
+    let text = &document[line.whole];
+    if text.len() <= GOOGLE_LINE_LEN && text.is_ascii() && !text.contains(&0) {
+        return;
+    }
+    let read = |dialect| split(&document.text, line.whole, dialect);
+    let Some(meant) = read(Dialect::Standard).filter(|fields| fields.kind.spelling().is_some())
+    else {
+        return;
+    };
+    let google = read(Dialect::Google);
+    if google.is_some_and(|it| it.kind == meant.kind && document[it.value] == document[meant.value])
+    {
+        return;
+    }
+    if (meant.content.end - line.whole.start) as usize > GOOGLE_LINE_LEN {
+        let message = format!("Google reads only the first {GOOGLE_LINE_LEN} bytes of a line");
+        return report.add(Lint::GoogleSizeLimit, line, meant.content, &message, "shorten it");
+    }
+    let culprits = [
+        ("\u{A0}", "a no-break space", "use a plain space"),
+        ("\u{3000}", "an ideographic space", "use a plain space"),
+        ("\u{FF1A}", "a full-width colon", "use a plain `:`"),
+        ("\0", "a NUL byte", "remove it"),
+    ];
+    let found = culprits.into_iter().filter_map(|(culprit, name, help)| {
+        let start = crate::text::find(text, culprit.as_bytes())?;
+        Some((start, culprit.len(), name, help))
+    });
+    if let Some((start, len, name, help)) = found.min() {
+        let message = format!("Google misreads this line, because it has {name}");
+        report.add(
+            Lint::GoogleWhitespace,
+            line,
+            line.whole.part(start..start + len),
+            &message,
+            help,
+        );
+    }
+}
+
+/// Block lists are full of such names, so one finding stands for all that can't reach a crawler
+/// of Google's.
+fn check_names(lines: &[Line], report: &mut Report<'_>) {
+    let document = report.document;
+    let cut_short =
+        lines.iter().filter(|line| line.fields.kind == Key::UserAgent).filter_map(|line| {
+            let value = &document[line.fields.value];
+            let meant = names::in_file(value, Dialect::Standard)?;
+            let read = names::in_file(value, Dialect::Google)?;
+            (read != meant).then_some((line, read))
+        });
+    let (googles, others): (Vec<_>, Vec<_>) =
+        cut_short.partition(|(_, read)| families::is_member(read));
+    let counted = others.first().map(|first| (first, others.len()));
+    for ((line, read), total) in googles.iter().map(|one| (one, 1)).chain(counted) {
+        let read = if read.is_empty() { "nothing".to_owned() } else { quoted(read.as_bytes()) };
+        let message =
+            format!("Google's parser cuts this name to {read}{}", and_more(total, "name"));
+        let help = "RFC 9309 allows only letters, `_` and `-`; check what the crawler answers to";
+        report.add(Lint::GoogleName, line, line.fields.value, &message, help);
+    }
+}

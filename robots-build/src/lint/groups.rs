@@ -1,0 +1,113 @@
+//! Rules that reach other crawlers than their author thinks.
+
+use std::collections::HashSet;
+
+use robots_core::Dialect;
+use robots_core::internal::name_run;
+
+use super::Lint;
+use super::report::{Report, and_more};
+use crate::parse::Line;
+use crate::parse::key::Key;
+use crate::resolve::{NamedAgent, Site, names};
+use crate::text::quoted;
+
+pub fn check_lines(lines: &[Line], report: &mut Report<'_>) {
+    let is_agent = |line: &Line| line.fields.kind == Key::UserAgent;
+    let (above, mut rest) = lines.split_at(lines.iter().position(is_agent).unwrap_or(lines.len()));
+    check_above_first_group(above, report);
+    while !rest.is_empty() {
+        let rules = rest.iter().position(|line| line.fields.kind.is_rule()).unwrap_or(rest.len());
+        let end = rules + rest[rules..].iter().take_while(|line| !is_agent(line)).count();
+        if rest[rules..end].iter().any(|line| line.fields.kind.is_rule() && has_value(line)) {
+            check_merged(&rest[..rules], report);
+        }
+        rest = &rest[end..];
+    }
+    lines.iter().filter(|line| is_agent(line)).for_each(|line| check_name(line, report));
+}
+
+fn has_value(line: &Line) -> bool {
+    !line.fields.value.range().is_empty()
+}
+
+fn check_above_first_group(lines: &[Line], report: &mut Report<'_>) {
+    let needs_group =
+        |line: &&Line| line.fields.kind.is_rule() || line.fields.kind == Key::CrawlDelay;
+    let lost: Vec<_> = lines.iter().filter(needs_group).filter(|line| has_value(line)).collect();
+    if let Some(line) = lost.first() {
+        let more = and_more(lost.len(), "line");
+        let message = format!("this line is above the first `User-agent`, so it is dropped{more}");
+        let help = "put `User-agent: *` above it, or move it into a group";
+        report.add(Lint::RuleOutsideGroup, line, line.fields.content, &message, help);
+    }
+}
+
+/// `head` is a group up to its first rule.
+fn check_merged(head: &[Line], report: &mut Report<'_>) {
+    let document = report.document;
+    let name = |line: &Line| {
+        let name = names::in_file(&document[line.fields.value], document.dialect);
+        name.filter(|_| line.fields.kind == Key::UserAgent).map(|name| name.to_ascii_lowercase())
+    };
+    let is_record = |line: &Line| !matches!(line.fields.kind, Key::UserAgent | Key::Unreadable);
+    // The rules were written for the last run of `User-agent` lines.
+    let last_agent = head.iter().rposition(|line| line.fields.kind == Key::UserAgent).unwrap_or(0);
+    let Some(record) = head[..last_agent].iter().rposition(is_record) else {
+        return;
+    };
+    let meant: HashSet<_> = head[record..].iter().filter_map(name).collect();
+    let is_unmeant = |line: &&Line| name(line).is_some_and(|name| !meant.contains(&name));
+    let unmeant: Vec<_> = head[..record].iter().filter(is_unmeant).collect();
+    if let Some(line) = unmeant.first() {
+        let message = format!(
+            "{}{} gets the rules of the next group, because only a rule ends a group",
+            quoted(&document[line.fields.value]),
+            and_more(unmeant.len(), "agent"),
+        );
+        let help = "give it rules of its own; an empty `Disallow:` allows everything";
+        let related = [(head[last_agent].id, "it shares this agent's rules")];
+        report.add_related(Lint::MergedGroups, (line, line.fields.value), &message, help, &related);
+    }
+}
+
+fn check_name(line: &Line, report: &mut Report<'_>) {
+    let (span, value) = (line.fields.value, &report.document[line.fields.value]);
+    let Some(name) = names::in_file(value, Dialect::Standard) else {
+        let message = "this line names no crawler, so nobody gets its group's rules through it";
+        let help = "give a name in ASCII letters, or `*` alone; names have no wildcards";
+        return report.add(Lint::UnusableName, line, span, message, help);
+    };
+    if let [b',' | b';', more @ ..] = &value[name_run(value).len()..]
+        && more.iter().any(u8::is_ascii_alphabetic)
+    {
+        let message = format!("only {} is read; a line names one crawler", quoted(name.as_bytes()));
+        report.add(Lint::AgentList, line, span, &message, "write a `User-agent` line for each");
+    }
+}
+
+pub fn check_agents(site: &Site<'_>, report: &mut Report<'_>) {
+    let default_rules = site.rules_of(site.blocks_of(site.find(names::DEFAULT)));
+    let first_block = default_rules.iter().filter(|rule| !rule.allows).map(|rule| rule.line).min();
+    for agent in site.agents.iter().filter(|agent| agent.name != names::DEFAULT) {
+        let (line, name) = (&site.document[agent.first_line], quoted(agent.name.as_bytes()));
+        if names::is_browser_name(&agent.name) {
+            let message = format!("the name is read as {name}, which browsers send, not a crawler");
+            let help = "give the crawler's own name, as in `User-agent: FooBot`";
+            report.add(Lint::BrowserName, line, line.fields.value, &message, help);
+        } else if let Some(block) = first_block.filter(|_| is_freed_by_accident(site, agent)) {
+            let message = format!("{name} may fetch everything: a named crawler ignores `*`");
+            let help = "repeat the rules of `*` in its group, or write `Allow: /` if that is meant";
+            let related = [(block, "this does not apply to it")];
+            let place = (line, line.fields.value);
+            report.add_related(Lint::LiftedBlocks, place, &message, help, &related);
+        }
+    }
+}
+
+/// An empty `Disallow:` alone is the usual way to allow everything. Beside a delay it is more
+/// likely there to end the group.
+fn is_freed_by_accident(site: &Site<'_>, agent: &NamedAgent) -> bool {
+    let has_no_rules = agent.blocks.iter().all(|&block| site[block].rules.is_empty());
+    has_no_rules && (agent.blocks.is_empty() || agent.delay.is_some())
+}

@@ -1,0 +1,111 @@
+//! Lines whose key is missing, misspelt or unknown.
+
+use std::collections::HashSet;
+
+use super::Lint;
+use super::report::{Report, and_more};
+use crate::options::Options;
+use crate::parse::Line;
+use crate::parse::key::{Key, SPELLINGS, among, known_records};
+use crate::text::{quoted, starts_with_any_case};
+
+pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
+    let document = report.document;
+    let mut unknown_keys = HashSet::new();
+    let mut prose = Vec::new();
+    for line in lines {
+        let fields = line.fields;
+        let (key, content) = (&document[fields.key], &document[fields.content]);
+        if let Some(spelling) = fields.kind.spelling() {
+            check_known(line, spelling, report);
+        } else if fields.kind == Key::Other
+            && (among(key, known_records()).is_some() || options.record_number(key).is_some())
+        {
+            continue;
+        } else if let Some(spelling) = key_without_colon(content) {
+            let message = format!("no colon follows `{spelling}`, so the line is skipped");
+            let span = fields.content.part(0..spelling.len());
+            report.add(Lint::MissingColon, line, span, &message, &format!("write `{spelling}:`"));
+        } else if is_bare_address(content) {
+            let message = "a path or a URL without a key is skipped";
+            let help = "start the line with `Disallow:`, `Allow:` or `Sitemap:`";
+            report.add(Lint::MissingKey, line, fields.content, message, help);
+        } else if let Some(spelling) = closest_key(key).filter(|_| fields.kind == Key::Other) {
+            let message = format!("{} is not a key, so the line is skipped", quoted(key));
+            report.add(
+                Lint::MisspeltKey,
+                line,
+                fields.key,
+                &message,
+                &format!("write `{spelling}`"),
+            );
+        } else if !fields.has_colon || !key.iter().all(is_key_byte) {
+            prose.push(line);
+        } else if report.wants(Lint::UnknownKey) && unknown_keys.insert(key.to_ascii_lowercase()) {
+            let message = format!("{} is not a known key, so its lines do nothing", quoted(key));
+            let help = "remove the line, start it with `#`, or name the key in `records`";
+            report.add(Lint::UnknownKey, line, fields.key, &message, help);
+        }
+    }
+    if let Some(line) = prose.first() {
+        let message = format!("this line is skipped{}", and_more(prose.len(), "line"));
+        let help = "write `key: value`, or start a comment with `#`";
+        report.add(Lint::UnreadableLine, line, line.fields.content, &message, help);
+    }
+}
+
+/// A key that this compiler and Google's accept as written, but others do not.
+fn check_known(line: &Line, spelling: &str, report: &mut Report<'_>) {
+    let (span, key) = (line.fields.key, &report.document[line.fields.key]);
+    if !key.eq_ignore_ascii_case(spelling.as_bytes()) {
+        let message = format!("{} is read as `{spelling}`, but not by every crawler", quoted(key));
+        report.add(Lint::MisspeltKey, line, span, &message, &format!("write `{spelling}`"));
+    } else if !line.fields.has_colon {
+        let message = format!("no colon follows `{spelling}`, so some crawlers skip the line");
+        report.add(Lint::MissingColon, line, span, &message, &format!("write `{spelling}:`"));
+    }
+}
+
+fn is_key_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')
+}
+
+fn proper_spellings() -> impl Iterator<Item = &'static str> {
+    SPELLINGS.iter().map(|(_, spellings)| spellings[0])
+}
+
+/// The key that starts a line such as `Disallow /a /b` or `Disallow=/a`, but not a sentence.
+fn key_without_colon(content: &[u8]) -> Option<&'static str> {
+    let spelling = proper_spellings().find(|key| starts_with_any_case(content, key))?;
+    let rest = content[spelling.len()..].trim_ascii_start();
+    let has_value = matches!(rest, [b'/' | b'*' | b'=' | b';', ..]) || is_bare_address(rest);
+    let names_agent = spelling == "User-agent" && content.get(spelling.len()) == Some(&b' ');
+    (has_value || (names_agent && !rest.contains(&b':'))).then_some(spelling)
+}
+
+fn is_bare_address(content: &[u8]) -> bool {
+    let is_path = matches!(content, [b'/', next, ..] if *next != b'/');
+    (is_path || ["http://", "https://"].iter().any(|scheme| starts_with_any_case(content, scheme)))
+        && content.iter().any(u8::is_ascii_alphanumeric)
+        && !content.contains(&b' ')
+}
+
+/// The known key that `key` is a slip of. Only letters count, so that a stray mark, such as a
+/// byte-order mark in the middle of a file, does not hide it.
+fn closest_key(key: &[u8]) -> Option<&'static str> {
+    const LONGEST_SLIP: usize = 24;
+    let letters = |text: &[u8]| -> String {
+        let letters = text.iter().filter(|byte| byte.is_ascii_alphabetic());
+        letters.map(|&byte| char::from(byte.to_ascii_lowercase())).collect()
+    };
+    let key = (key.len() <= LONGEST_SLIP).then(|| letters(key))?;
+    let slips = |known: &'static str| {
+        let (known_letters, most) =
+            (letters(known.as_bytes()), if known.len() > 7 { 2 } else { 1 });
+        let is_near = key.len().abs_diff(known_letters.len()) <= most;
+        let distance = is_near.then(|| strsim::osa_distance(&key, &known_letters))?;
+        (distance <= most).then_some((distance, known))
+    };
+    let candidates = proper_spellings().chain(known_records().filter(|known| known.len() > 4));
+    candidates.filter_map(slips).min().map(|(_, known)| known)
+}

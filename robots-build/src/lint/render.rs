@@ -1,0 +1,62 @@
+//! Draws findings and other marked lines with annotate-snippets.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Finding, Location};
+
+/// How many findings a build shows.
+const MAX_IN_SUMMARY: usize = 20;
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Renderer::plain().render(&[describe(self)]))
+    }
+}
+
+/// A finding with ANSI colours.
+pub fn styled(finding: &Finding) -> String {
+    Renderer::styled().render(&[describe(finding)])
+}
+
+/// The first findings, for a build's log. It has no control character but the line feed.
+pub fn summary(findings: &[Finding]) -> String {
+    let mut parts: Vec<_> = findings.iter().take(MAX_IN_SUMMARY).map(Finding::to_string).collect();
+    if let more @ 1.. = findings.len() - parts.len() {
+        parts.push(format!("… and {more} more; `robots lint` lists them"));
+    }
+    parts.join("\n")
+}
+
+/// Lines under a heading, with ANSI colours. The first is marked as the one that matters.
+pub fn marked_lines(heading: &str, lines: &[(&Location, &str)]) -> String {
+    let title = Level::NOTE.no_name().primary_title(heading);
+    Renderer::styled().render(&[with_lines(Group::with_title(title), lines.iter().copied())])
+}
+
+fn describe(finding: &Finding) -> Group<'_> {
+    let title = Level::WARNING.primary_title(finding.message()).id(finding.lint().name());
+    let lines = [(finding.location(), "")].into_iter().chain(finding.related());
+    with_lines(Group::with_title(title), lines).element(Level::HELP.message(finding.help()))
+}
+
+fn with_lines<'a>(
+    mut group: Group<'a>,
+    lines: impl Iterator<Item = (&'a Location, &'a str)>,
+) -> Group<'a> {
+    let mut previous_file = None;
+    for (location, label) in lines {
+        let kind = previous_file.map_or(AnnotationKind::Primary, |_| AnnotationKind::Context);
+        let (line, column) = (location.line() as usize, location.column() as usize);
+        // An excerpt may be shortened or escaped, so the column can't be left to the renderer.
+        if previous_file.replace(location.file()) != Some(location.file()) {
+            group = group.element(Origin::path(location.file()).line(line).char_column(column));
+        }
+        let label = Some(label).filter(|label| !label.is_empty());
+        let mark = kind.span(location.highlight.clone()).label(label);
+        group =
+            group.element(Snippet::source(location.excerpt()).line_start(line).annotation(mark));
+    }
+    group
+}

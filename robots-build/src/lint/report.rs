@@ -1,0 +1,77 @@
+//! Collects findings, up to a limit.
+
+use std::collections::HashMap;
+
+use super::{Finding, Lint, Location, Scope};
+use crate::parse::{Document, Line, LineId, Span};
+
+/// The most findings that one lint reports.
+const MAX_FINDINGS: usize = 10_000;
+
+pub struct Report<'d> {
+    pub document: &'d Document,
+    scope: Scope,
+    findings: Vec<(LineId, Finding)>,
+    counts: HashMap<Lint, usize>,
+}
+
+impl<'d> Report<'d> {
+    pub fn new(document: &'d Document, scope: Scope) -> Self {
+        Self { document, scope, findings: Vec::new(), counts: HashMap::new() }
+    }
+
+    /// Whether `lint` is on, and below its limit.
+    pub fn wants(&self, lint: Lint) -> bool {
+        self.scope.has(lint, self.document.dialect)
+            && self.counts.get(&lint).is_none_or(|&count| count <= MAX_FINDINGS)
+    }
+
+    /// Reports `span`, which lies in `line`.
+    pub fn add(&mut self, lint: Lint, line: &Line, span: Span, message: &str, help: &str) {
+        self.add_related(lint, (line, span), message, help, &[]);
+    }
+
+    pub fn add_related(
+        &mut self,
+        lint: Lint,
+        (line, span): (&Line, Span),
+        message: &str,
+        help: &str,
+        related: &[(LineId, &'static str)],
+    ) {
+        if !self.wants(lint) {
+            return;
+        }
+        let count = self.counts.entry(lint).or_default();
+        *count += 1;
+        if *count > MAX_FINDINGS {
+            let message = format!("`{lint}` stops here, after {MAX_FINDINGS} findings");
+            return self.add(Lint::LintLimit, line, span, &message, "mend those and lint again");
+        }
+        let document = self.document;
+        let locate =
+            |&(id, label): &(LineId, _)| (Location::of_line(document, &document[id]), label);
+        let finding = Finding {
+            lint,
+            message: message.to_owned(),
+            help: help.to_owned(),
+            location: Location::new(document, line, span),
+            related: related.iter().map(locate).collect(),
+        };
+        self.findings.push((line.id, finding));
+    }
+
+    pub fn finish(mut self) -> Vec<Finding> {
+        self.findings.sort_by_key(|(line, finding)| (*line, finding.location.column()));
+        self.findings.into_iter().map(|(_, finding)| finding).collect()
+    }
+}
+
+/// For a finding that stands for `total` lines of its kind.
+pub fn and_more(total: usize, noun: &str) -> String {
+    match total {
+        0 | 1 => String::new(),
+        2 => format!(" (and 1 more {noun})"),
+        _ => format!(" (and {} more {noun}s)", total - 1),
+    }
+}

@@ -1,0 +1,91 @@
+//! Stage 4: everything to the bytes of one table. `robots-core` describes each section beside its
+//! reader.
+
+mod bytes;
+mod names;
+mod rules;
+mod trie;
+mod values;
+
+use std::collections::HashMap;
+
+use robots_core::Dialect;
+use robots_core::internal::envelope::{self, CHECKSUM_LEN, HEADER_LEN, SECTIONS};
+use robots_core::internal::index::Reach;
+
+use crate::resolve::{AgentId, KnownName, Site, names::DEFAULT};
+use bytes::{Put, varints};
+pub use names::name_meant_by;
+use trie::flag;
+
+pub fn table(site: &Site<'_>) -> Vec<u8> {
+    let options = site.options;
+    let name = options.agent.as_ref().map(|given| name_meant_by(site, given));
+    let resolution = site.resolve(name.as_deref().unwrap_or(DEFAULT));
+    let others = name.is_none().then(|| site.known_names());
+    let first = KnownName { name: name.unwrap_or_default(), reach: Reach::Never, resolution };
+
+    // The first agent comes first, and so has the first call on the budget for speed.
+    let known = [&first].into_iter().chain(others.iter().flatten());
+    let agents: Vec<_> = known.map(|known| known.resolution.agent).collect();
+    let rules = rules::pack(site, &agents);
+    let mut records = values::Records::new(site);
+
+    let mut profiles = Vec::new();
+    let mut offset_by_profile = HashMap::new();
+    let mut offset_by_agent: HashMap<Option<AgentId>, usize> = HashMap::new();
+    for &agent in &agents {
+        offset_by_agent.entry(agent).or_insert_with(|| {
+            let profile = profile(site, agent, rules.tries_of(site, agent), &mut records);
+            *offset_by_profile.entry(profile).or_insert_with_key(|profile| {
+                profiles.extend(profile);
+                profiles.len() - profile.len()
+            })
+        });
+    }
+
+    let buckets = options.tuning().buckets_per_four_names;
+    let names = names::pack(&first, others.as_deref(), buckets, |agent| offset_by_agent[&agent]);
+    let origin = options.canonical_origin().unwrap_or_default().into_bytes();
+    let sitemaps = values::sitemaps(site);
+    seal(
+        flag(others.is_none(), envelope::ONE_AGENT),
+        options.dialect,
+        [&rules.tries, &profiles, &names, &sitemaps, &records.section, &rules.texts, &origin],
+    )
+}
+
+fn profile(
+    site: &Site<'_>,
+    agent: Option<AgentId>,
+    tries: &[usize],
+    records: &mut values::Records<'_>,
+) -> Vec<u8> {
+    let agent = agent.map(|agent| &site[agent]);
+    let mut out = Vec::new();
+    out.blob(&varints(tries.iter().copied()));
+    match agent.and_then(|agent| agent.delay) {
+        Some(delay) => {
+            out.varint(delay.as_secs() as usize + 1);
+            out.varint(delay.subsec_nanos() as usize);
+        }
+        None => out.varint(0),
+    }
+    let runs = agent.iter().flat_map(|agent| &agent.runs);
+    out.blob(&varints(runs.filter_map(|&run| records.offset_of(run))));
+    out
+}
+
+fn seal(flags: u8, dialect: Dialect, sections: [&[u8]; SECTIONS]) -> Vec<u8> {
+    let directory = varints(sections.map(<[u8]>::len));
+    let body = sections.concat();
+    let len = HEADER_LEN + directory.len() + body.len() + CHECKSUM_LEN;
+    let mut table = Vec::with_capacity(len);
+    table.extend(envelope::MAGIC);
+    table.extend([envelope::VERSION, flags | flag(dialect == Dialect::Google, envelope::GOOGLE)]);
+    table.extend((len as u32).to_le_bytes());
+    table.extend(directory);
+    table.extend(body);
+    table.extend(envelope::checksum(&table).to_le_bytes());
+    table
+}

@@ -1,0 +1,37 @@
+//! Crawlers that obey another's group when a file does not name them.
+
+#[derive(Clone, Copy)]
+pub enum Follows {
+    /// That crawler's group, or else `*`.
+    Crawler(&'static str),
+    /// No group: it ignores `*`.
+    Nobody,
+}
+
+pub const FAMILIES: [(&str, Follows); 14] = [
+    ("Googlebot-Image", Follows::Crawler("Googlebot")),
+    ("Googlebot-Video", Follows::Crawler("Googlebot")),
+    ("Googlebot-News", Follows::Crawler("Googlebot")),
+    ("Google-InspectionTool", Follows::Crawler("Googlebot")),
+    ("Google-CloudVertexBot", Follows::Crawler("Googlebot")),
+    ("Applebot", Follows::Crawler("Googlebot")),
+    ("GoogleOther-Image", Follows::Crawler("GoogleOther")),
+    ("GoogleOther-Video", Follows::Crawler("GoogleOther")),
+    ("YandexBot", Follows::Crawler("Yandex")),
+    ("YandexImages", Follows::Crawler("Yandex")),
+    ("AdsBot-Google", Follows::Nobody),
+    ("AdsBot-Google-Mobile", Follows::Nobody),
+    ("Mediapartners-Google", Follows::Nobody),
+    ("APIs-Google", Follows::Nobody),
+];
+
+pub fn follows(name: &str) -> Option<Follows> {
+    let member = FAMILIES.iter().find(|(member, _)| member.eq_ignore_ascii_case(name));
+    member.map(|&(_, follows)| follows)
+}
+
+/// Whether `name` follows, or is followed by, another crawler.
+pub fn is_member(name: &str) -> bool {
+    let leads = |(_, follows): &(_, Follows)| matches!(follows, Follows::Crawler(leader) if leader.eq_ignore_ascii_case(name));
+    follows(name).is_some() || FAMILIES.iter().any(leads)
+}
