@@ -1,0 +1,74 @@
+//! The right-hand side of an option.
+
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Ident, LitStr, Result, Token, bracketed, token};
+
+pub enum Value {
+    Word(Ident),
+    Text(LitStr),
+    List(Vec<Value>, Span),
+}
+
+impl Parse for Value {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        if input.peek(token::Bracket) {
+            let items;
+            let span = bracketed!(items in input).span.join();
+            Ok(Self::List(
+                items.parse_terminated(Self::parse, Token![,])?.into_iter().collect(),
+                span,
+            ))
+        } else if input.peek(LitStr) {
+            input.parse().map(Self::Text)
+        } else {
+            let word = Ident::parse_any(input).map(Self::Word);
+            word.map_err(|error| Error::new(error.span(), "expected a word, a string or a list"))
+        }
+    }
+}
+
+impl Value {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Word(word) => word.span(),
+            Self::Text(text) => text.span(),
+            Self::List(_, span) => *span,
+        }
+    }
+
+    /// A list's items; anything else is a list of one.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items, _) => items,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    /// A string. `example` is a whole option that has one.
+    pub fn text(&self, example: &str) -> Result<String> {
+        match self {
+            Self::Text(text) => Ok(text.value()),
+            _ => Err(Error::new(self.span(), format!("expected a string, as in `{example}`"))),
+        }
+    }
+
+    /// The word, quoted or not.
+    pub fn word(&self) -> Option<String> {
+        match self {
+            Self::Word(word) => Some(word.to_string()),
+            Self::Text(text) => Some(text.value()),
+            Self::List(..) => None,
+        }
+    }
+
+    pub fn one_of<T: Copy>(&self, option: &Ident, choices: &[(&str, T)]) -> Result<T> {
+        let word = self.word();
+        let choice = choices.iter().find(|(name, _)| Some(*name) == word.as_deref());
+        choice.map(|&(_, choice)| choice).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
+            Error::new(self.span(), format!("`{option}` takes one of {}", names.join(", ")))
+        })
+    }
+}

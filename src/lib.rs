@@ -1,0 +1,112 @@
+//! Compiles a robots.txt at build time into a static table, and matches URLs against it with no
+//! `std`, no allocator and no start-up work.
+//!
+//! ```
+//! use robots_dfa::{Robots, robots};
+//!
+//! // Or `robots!("robots.txt")`, for a file beside Cargo.toml.
+//! static SITE: Robots = robots!(text = "User-agent: *\nDisallow: /cart\nDisallow: /*.pdf$");
+//!
+//! let me = SITE.agent("FooBot");
+//! assert!(me.allows("https://example.com/shop"));
+//! assert!(!me.allows("/papers/a.pdf"));
+//! ```
+//!
+//! A table comes from `robots!`, from a build script through [`include_robots!`], or at run time
+//! from bytes that `robots compile` wrote ([`Robots::from_bytes`], [`Agent::from_bytes`]).
+//!
+//! The `macro` feature, on by default, provides `robots!` and `robots_txt!`. Without it, the
+//! compiler is not built.
+
+#![no_std]
+
+pub use robots_core::{
+    Agent, Dialect, Explainer, Group, LoadError, Records, Robots, RobotsUrl, Rule, Sitemaps,
+    robots_url,
+};
+
+/// What generated code refers to. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use robots_core::internal::{agent, robots};
+    #[cfg(feature = "macro")]
+    pub use robots_macro::{expand_robots, expand_robots_txt};
+}
+
+/// Compiles a robots.txt into a constant [`Robots`], or with `agent` into an [`Agent`].
+///
+/// The source is a path relative to the package's Cargo.toml, a list of paths whose groups end
+/// with their file, or `text = "…"`. Editing a file rebuilds the crate.
+///
+/// | Option | Values | Default |
+/// |---|---|---|
+/// | `agent` | a name, such as `"FooBot"`: keep only its rules | all agents |
+/// | `dialect` | `standard`, `google` | `standard` |
+/// | `layout` | `fast`, `small` | `fast` |
+/// | `families` | `on`, `off`: whether Googlebot-Image follows Googlebot, and so on | `on` |
+/// | `explain` | `on`, `off`: keep lines and text for [`Agent::explainer`] | `off` |
+/// | `crawlers` | `common`, or a list such as `[common, "FooBot"]`, for [`Robots::identify`] | none |
+/// | `records` | a list of keys, for [`Agent::records`] | none |
+/// | `origin` | the file's site, for [`Agent::load_update`] | none |
+/// | `lints` | `allow`, `warn`, `deny` | `warn` |
+///
+/// `true` and `false` stand for `on` and `off`, and `explain` alone for `explain = on`.
+///
+/// ```
+/// use robots_dfa::{Agent, robots};
+///
+/// static ME: Agent = robots!(
+///     text = "User-agent: sensorbot\nDisallow: /admin/\nCrawl-delay: 2",
+///     agent = "sensorbot",
+///     layout = small,
+/// );
+/// assert!(!ME.allows("/admin/users"));
+/// assert_eq!(ME.crawl_delay().unwrap().as_secs(), 2);
+/// ```
+#[cfg(feature = "macro")]
+#[macro_export]
+macro_rules! robots {
+    ($($input:tt)*) => {
+        $crate::internal::expand_robots!(($crate) $($input)*)
+    };
+}
+
+/// The text to serve for what [`robots!`] compiles, as a `&'static [u8]`. It takes the same input.
+///
+/// Several files are joined so that each group still ends with its file, which plain
+/// concatenation does not ensure.
+///
+/// ```
+/// static TEXT: &[u8] = robots_dfa::robots_txt!(text = "User-agent: *\nDisallow: /a\n");
+/// assert!(TEXT.starts_with(b"User-agent"));
+/// ```
+#[cfg(feature = "macro")]
+#[macro_export]
+macro_rules! robots_txt {
+    ($($input:tt)*) => {
+        $crate::internal::expand_robots_txt!(($crate) $($input)*)
+    };
+}
+
+/// The constant [`Robots`] or [`Agent`] that a build script made with
+/// `robots_build::Compiler::build(path, name)`.
+///
+/// ```ignore
+/// static SITE: robots_dfa::Robots = robots_dfa::include_robots!("site");
+/// ```
+#[macro_export]
+macro_rules! include_robots {
+    ($name:literal $(,)?) => {{
+        use $crate::internal as __robots_dfa;
+        ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/", $name, ".robots.rs"))
+    }};
+}
+
+/// The text to serve for what [`include_robots!`] holds, as a `&'static [u8]`.
+#[macro_export]
+macro_rules! include_robots_txt {
+    ($name:literal $(,)?) => {
+        ::core::include_bytes!(::core::concat!(::core::env!("OUT_DIR"), "/", $name, ".robots.txt"))
+            .as_slice()
+    };
+}
