@@ -1,0 +1,152 @@
+//! `robots diff`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use robots_build::internal::diff::{self, Change, Diff, Flips, Outcome, RecordChange, RuleText};
+use robots_build::internal::{WORK_LIMIT, visible};
+use serde_json::{Value, json};
+
+use crate::Status;
+use crate::input::{self, Doubts};
+use crate::options::{Format, Reading};
+use crate::output::Output;
+
+/// Show what changes in meaning between two files, with URLs that flip
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exits with 0 if it is proved that nothing changes, 1 if something does, and 2 on an error or if
+the work limit leaves it undecided. The agent `*` stands for every name that neither file has.
+
+Examples:
+  robots diff old.txt robots.txt
+  git show main:robots.txt | robots diff - robots.txt --agent Googlebot --format json")]
+pub struct Args {
+    /// The robots.txt before the change
+    old: PathBuf,
+    /// The robots.txt after it
+    new: PathBuf,
+    /// Compare for this crawler only
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// The most steps that the search may take
+    #[arg(long, value_name = "STEPS", default_value_t = WORK_LIMIT)]
+    work_limit: u64,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
+    input::check_one_dash([&args.old, &args.new])?;
+    if let Some(agent) = &args.agent {
+        Doubts::new(args.reading.dialect()).agent(agent.as_bytes());
+    }
+    let (old, new) = (input::source(&args.old)?, input::source(&args.new)?);
+    let compiler = args.reading.compiler(args.agent.as_deref());
+    let diff = diff::diff(&compiler, &old, &new, args.work_limit)?;
+    match args.format {
+        Format::Text => print(&diff, out)?,
+        Format::Json => out.json(&to_json(&diff))?,
+    }
+    match diff.outcome() {
+        Outcome::Same => Ok(Status::Clean),
+        Outcome::Different => Ok(Status::Found),
+        Outcome::Undecided => {
+            out.flush()?;
+            let limit = args.work_limit;
+            bail!("undecided: no difference was found or ruled out within --work-limit {limit}")
+        }
+    }
+}
+
+fn print(diff: &Diff, out: &mut Output) -> io::Result<()> {
+    if diff.outcome() == Outcome::Same {
+        return writeln!(out, "no change in meaning");
+    }
+    for (names, change) in &diff.agents {
+        writeln!(out, "User-agent: {}", visible(names.join(", ")))?;
+        print_flips("now disallowed", &change.now_disallowed, out)?;
+        print_flips("now allowed", &change.now_allowed, out)?;
+        if let Some(delays) = change.delays {
+            let seconds = |delay: Duration| format!("{} s", delay.as_secs_f64());
+            let [old, new] = delays.map(|delay| delay.map_or("none".to_owned(), seconds));
+            writeln!(out, "  Crawl-delay: {old} -> {new}")?;
+        }
+        print_records(&change.records, out)?;
+        if is_undecided(change) {
+            writeln!(out, "  undecided: the search did not finish, so other URLs may flip")?;
+        }
+    }
+    if !diff.records.is_empty() {
+        writeln!(out, "The whole file")?;
+    }
+    print_records(&diff.records, out)
+}
+
+fn is_undecided(change: &Change) -> bool {
+    change.now_allowed.is_undecided || change.now_disallowed.is_undecided
+}
+
+fn print_flips(direction: &str, flips: &Flips, out: &mut Output) -> io::Result<()> {
+    for flip in &flips.examples {
+        writeln!(out, "  {direction}: {}", visible(&flip.url))?;
+        for (side, rule) in [("old", &flip.old), ("new", &flip.new)] {
+            match rule {
+                Some(RuleText { line, text }) => writeln!(out, "    {side}: line {line}: {text}")?,
+                None => writeln!(out, "    {side}: no rule matches")?,
+            }
+        }
+    }
+    if flips.has_more {
+        writeln!(out, "  {direction}: more URLs, through other rules")?;
+    }
+    Ok(())
+}
+
+fn print_records(changes: &[RecordChange], out: &mut Output) -> io::Result<()> {
+    changes.iter().try_for_each(|change| {
+        writeln!(out, "  {} {}: {}", action(change), change.key, visible(&change.value))
+    })
+}
+
+fn action(change: &RecordChange) -> &'static str {
+    if change.is_added { "added" } else { "removed" }
+}
+
+fn to_json(diff: &Diff) -> Value {
+    let records = |changes: &[RecordChange]| -> Value {
+        let one = |it| json!({ "change": action(it), "key": it.key, "value": visible(&it.value) });
+        changes.iter().map(one).collect()
+    };
+    let examples = |flips: &Flips| -> Value {
+        let rule = |rule: &Option<RuleText>| {
+            rule.as_ref().map(|it| json!({ "line": it.line, "text": it.text }))
+        };
+        (flips.examples.iter())
+            .map(|it| json!({ "url": String::from_utf8_lossy(&it.url), "old": rule(&it.old), "new": rule(&it.new) }))
+            .collect()
+    };
+    let agents = diff.agents.iter().map(|(names, change)| {
+        let delays = change.delays.map(|delays| delays.map(|it| it.map(|it| it.as_secs_f64())));
+        json!({
+            "names": names,
+            "now_disallowed": examples(&change.now_disallowed),
+            "now_allowed": examples(&change.now_allowed),
+            "more": change.now_disallowed.has_more || change.now_allowed.has_more,
+            "undecided": is_undecided(change),
+            "crawl_delay": delays.map(|[old, new]| json!({ "old": old, "new": new })),
+            "records": records(&change.records),
+        })
+    });
+    let result = match diff.outcome() {
+        Outcome::Same => "same",
+        Outcome::Different => "different",
+        Outcome::Undecided => "undecided",
+    };
+    json!({ "result": result, "agents": Value::from_iter(agents), "records": records(&diff.records) })
+}

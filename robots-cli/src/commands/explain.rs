@@ -1,0 +1,86 @@
+//! `robots explain`.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use robots_build::internal::explain::{Explanation, explain};
+use robots_build::internal::{marked_lines, visible};
+use robots_core::Group;
+
+use crate::Status;
+use crate::input::{self, Doubts};
+use crate::options::Reading;
+use crate::output::{Output, verdict};
+
+/// How many of the `User-agent` lines of a group are shown.
+const MAX_GROUP_LINES: usize = 10;
+
+/// Show which group and which rules decide a URL
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exits with 0 whatever the verdict is.
+
+Examples:
+  robots explain robots.txt /shop/cart?item=7 --agent Googlebot-Image")]
+pub struct Args {
+    /// The robots.txt
+    file: PathBuf,
+    /// A path or a URL
+    url: OsString,
+    /// The crawler's name, or its User-Agent header
+    #[arg(long, value_name = "NAME", default_value = "*")]
+    agent: String,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
+    let url = args.url.as_encoded_bytes();
+    let compiler = args.reading.compiler(Some(&args.agent));
+    let explanation = explain(&compiler, &[input::source(&args.file)?], url)?;
+    let mut doubts = Doubts::new(args.reading.dialect());
+    doubts.agent(args.agent.as_bytes());
+    doubts.url(url);
+
+    writeln!(out, "{}: {}\n", verdict(explanation.allows), visible(&explanation.path))?;
+    let lines = explanation.group_lines.iter().take(MAX_GROUP_LINES).map(|line| (line, ""));
+    out.styled(&marked_lines(&why_this_group(&explanation), &Vec::from_iter(lines)))?;
+
+    if explanation.is_exempt {
+        writeln!(out, "/robots.txt is always allowed, whatever the rules say")?;
+    }
+    match explanation.matches.first() {
+        None => writeln!(out, "no rule matches, so the URL is allowed")?,
+        Some(winner) => {
+            writeln!(out, "matching rules, by priority (the longest wins; Allow wins a tie):")?;
+            for found in &explanation.matches {
+                let (line, text) = (found.location.line(), found.location.excerpt().trim());
+                writeln!(out, "  line {line}, length {}: {text}", found.length)?;
+            }
+            if !explanation.is_exempt {
+                writeln!(out)?;
+                let heading = format!("line {} wins", winner.location.line());
+                out.styled(&marked_lines(&heading, &[(&winner.location, verdict(winner.allows))]))?;
+            }
+        }
+    }
+    Ok(Status::Clean)
+}
+
+fn why_this_group(explanation: &Explanation) -> String {
+    let name = match explanation.name.as_str() {
+        "*" => "this crawler".to_owned(),
+        name => visible(name),
+    };
+    let obeys = explanation.obeys.as_deref().unwrap_or_default();
+    let why = match explanation.group {
+        Group::Named => return format!("{name} has a group of its own, so `*` does not apply"),
+        Group::Family => format!("it follows {obeys}, which leads its family"),
+        Group::Default => "the group of `*` applies".to_owned(),
+        Group::Exempt => "it is known to ignore `*`, so no group applies".to_owned(),
+        _ => "there is no group for `*`, so none applies".to_owned(),
+    };
+    format!("the file does not name {name}: {why}")
+}

@@ -1,0 +1,57 @@
+//! The `robots` command.
+
+mod commands;
+mod input;
+mod options;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use commands::{check, compile, diff, explain, inspect, lint};
+
+/// Check URLs against a robots.txt, compile it, lint it, and see what a change does.
+#[derive(Parser)]
+#[command(
+    name = "robots",
+    version,
+    after_help = "\
+Examples:
+  robots check robots.txt https://example.com/cart --agent Googlebot
+  robots lint robots.txt
+  robots diff old.txt robots.txt
+
+`-` in place of a file is standard input. Every command exits with 2 on an error."
+)]
+enum Command {
+    Check(check::Args),
+    Compile(compile::Args),
+    Lint(lint::Args),
+    Explain(explain::Args),
+    Diff(diff::Args),
+    Inspect(inspect::Args),
+}
+
+/// How a command ends, as its exit code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    /// An unexpected verdict, a finding or a difference.
+    Found = 1,
+    Failed = 2,
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let mut out = output::Output::new();
+    let status = match command {
+        Command::Check(args) => check::run(&args, &mut out),
+        Command::Compile(args) => compile::run(&args, &mut out),
+        Command::Lint(args) => lint::run(&args, &mut out),
+        Command::Explain(args) => explain::run(&args, &mut out),
+        Command::Diff(args) => diff::run(&args, &mut out),
+        Command::Inspect(args) => inspect::run(&args, &mut out),
+    };
+    let status = status.and_then(|status| Ok(std::io::Write::flush(&mut out).map(|()| status)?));
+    ExitCode::from(status.unwrap_or_else(|error| output::fail(&error)) as u8)
+}

@@ -1,0 +1,106 @@
+//! Standard output, and messages on standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
+use robots_build::lint::{Finding, Location};
+use serde_json::{Value, json};
+
+use crate::Status;
+
+/// How many of a file's lints `check` and `compile` mention.
+const MAX_MENTIONED: usize = 10;
+
+/// Buffered standard output. A closed pipe is no error, so the exit code still gives the answer.
+pub struct Output {
+    stdout: BufWriter<StdoutLock<'static>>,
+    has_colour: bool,
+    pub is_closed: bool,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self { stdout: BufWriter::new(io::stdout().lock()), has_colour, is_closed: false }
+    }
+
+    /// Writes a paragraph that has ANSI colours, and drops them unless a terminal wants them.
+    pub fn styled(&mut self, text: &str) -> io::Result<()> {
+        if self.has_colour {
+            writeln!(self, "{text}\n")
+        } else {
+            writeln!(self, "{}\n", anstream::adapter::strip_str(text))
+        }
+    }
+
+    pub fn json(&mut self, value: &Value) -> io::Result<()> {
+        writeln!(self, "{value:#}")
+    }
+
+    fn unless_closed<T>(&mut self, result: io::Result<T>, instead: T) -> io::Result<T> {
+        match result {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                self.is_closed = true;
+                Ok(instead)
+            }
+            result => result,
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let result = if self.is_closed { Ok(bytes.len()) } else { self.stdout.write(bytes) };
+        self.unless_closed(result, bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let result = self.stdout.flush();
+        self.unless_closed(result, ())
+    }
+}
+
+fn say(style: Style, level: &str, message: impl Display) {
+    // With standard error gone, there is nowhere left to report to.
+    let _ = writeln!(anstream::stderr(), "{style}{level}{style:#}: {message}");
+}
+
+pub fn fail(error: &anyhow::Error) -> Status {
+    say(AnsiColor::Red.on_default().bold(), "error", format_args!("{error:#}"));
+    Status::Failed
+}
+
+pub fn warn(message: impl Display) {
+    say(AnsiColor::Yellow.on_default().bold(), "warning", message);
+}
+
+pub fn hint(message: impl Display) {
+    say(AnsiColor::Cyan.on_default().bold(), "hint", message);
+}
+
+/// A line for each of the first findings.
+pub fn mention(findings: &[Finding]) {
+    for finding in findings.iter().take(MAX_MENTIONED) {
+        let at = finding.location();
+        let place = format!("{}:{}:{}", at.file(), at.line(), at.column());
+        warn(format_args!(
+            "{place}: {}; {} [{}]",
+            finding.message(),
+            finding.help(),
+            finding.lint()
+        ));
+    }
+    if findings.len() > MAX_MENTIONED {
+        hint(format_args!("`robots lint` lists these and {} more", findings.len() - MAX_MENTIONED));
+    }
+}
+
+pub fn verdict(allows: bool) -> &'static str {
+    if allows { "allow" } else { "disallow" }
+}
+
+pub fn location_json(at: &Location) -> Value {
+    json!({ "file": at.file(), "line": at.line(), "column": at.column(), "excerpt": at.excerpt() })
+}
