@@ -1,0 +1,33 @@
+//! The compiler's time and memory on files built to make it explode, at two sizes. This is a
+//! program of its own, because counting memory would slow the matchers that allocate.
+
+use std::time::Instant;
+
+use peak_alloc::PeakAlloc;
+use robots_build::{Compiler, Layout};
+use robots_testkit::hostile::{FILES, SIZE, random_bytes};
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+fn main() {
+    let columns = format!("{:>8}{:>8}{:>8}{:>8}", "KiB", "ms", "MiB", "table");
+    println!("\nsource, time, peak heap and table / source\n{:28}{columns}{columns}", "");
+    for (name, generate) in FILES {
+        report(name, |size| generate(size).text());
+    }
+    report("random-bytes", random_bytes);
+}
+
+fn report(name: &str, generate: impl Fn(usize) -> Vec<u8>) {
+    let measure = |size| {
+        let text = generate(size);
+        HEAP.reset_peak_usage();
+        let start = Instant::now();
+        let compiled = Compiler::new().layout(Layout::Fast).compile(&text).expect("within limits");
+        let (time, heap) = (start.elapsed().as_millis(), HEAP.peak_usage_as_mb());
+        let share = compiled.table().len() as f64 / text.len() as f64;
+        format!("{:>8}{time:>8}{heap:>8.0}{share:>8.2}", text.len() >> 10)
+    };
+    println!("{name:28}{}", [SIZE, 10 * SIZE].map(measure).concat());
+}

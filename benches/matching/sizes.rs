@@ -1,0 +1,30 @@
+//! The sizes of tables that keep all agents.
+
+use robots_testkit::{LAYOUTS, tables::escaped_len};
+
+use crate::measure::{compile, quantile};
+use crate::workload::Workload;
+
+pub fn run(workload: &Workload) {
+    let (mut shares, mut of_bound, mut factors, mut extras) = (vec![], vec![], vec![], vec![]);
+    for (name, text) in &workload.files {
+        let [fast, small] = LAYOUTS.map(|layout| compile(text, layout).table().len() as f64);
+        shares.extend((text.len() >= 1024).then_some((small / text.len() as f64, &**name)));
+        of_bound.push((small / (3 * escaped_len(text) + 256) as f64, &**name));
+        factors.push((fast / small, &**name));
+        extras.push((fast - small, &**name));
+    }
+    let smaller = shares.iter().filter(|(share, _)| *share < 1.0).count();
+    println!("\ntables of {} files, of which {} have 1 KiB or more", extras.len(), shares.len());
+    println!("{smaller} of those have a small table that is smaller than the source");
+    println!("{:34}{:>10}{:>10}{:>10}", "", "median", "p95", "worst");
+    for (name, mut values) in [
+        ("small / source, from 1 KiB", shares),
+        ("small / (3 x source + 256)", of_bound),
+        ("fast / small", factors),
+        ("fast - small, in bytes", extras),
+    ] {
+        let [median, high, worst] = [0.5, 0.95, 1.0].map(|share| quantile(&mut values, share));
+        println!("{name:34}{:>10.2}{:>10.2}{:>10.2}  {}", median.0, high.0, worst.0, worst.1);
+    }
+}

@@ -1,0 +1,113 @@
+//! `allows` beside the other matchers. Each has its rules prepared and its agent resolved
+//! beforehand, except `robotstxt`, which can only parse for every URL.
+
+use robots_build::Layout;
+
+use crate::measure::{compile, geometric_mean, nanoseconds, quantile};
+use crate::scan::Scan;
+use crate::workload::{AGENT, Workload};
+
+/// Nanoseconds a lookup for one file. A matcher that refuses the file has infinity.
+pub struct Row<'w> {
+    pub file: &'w str,
+    pub has_wildcards: bool,
+    pub fast: f64,
+    small: f64,
+    fast_url: f64,
+    scan: f64,
+    robotxt: f64,
+    texting: f64,
+    texting_url: f64,
+    robotstxt: f64,
+    /// How many of our verdicts differ from the scan's.
+    differences: usize,
+}
+
+impl Row<'_> {
+    pub fn fastest_peer(&self) -> f64 {
+        self.robotxt.min(self.texting).min(self.robotstxt)
+    }
+}
+
+type Figure = fn(&Row<'_>) -> f64;
+
+const TIMES: [(&str, Figure); 8] = [
+    ("robots-dfa, fast", |row| row.fast),
+    ("robots-dfa, small", |row| row.small),
+    ("rule-by-rule scan", |row| row.scan),
+    ("robotxt", |row| row.robotxt),
+    ("texting_robots", |row| row.texting),
+    ("robotstxt", |row| row.robotstxt),
+    ("robots-dfa, fast, full URLs", |row| row.fast_url),
+    ("texting_robots, full URLs", |row| row.texting_url),
+];
+
+const RATIOS: [(&str, Figure); 4] = [
+    ("fast against the fastest crate", |row| row.fastest_peer() / row.fast),
+    ("small against the fastest crate", |row| row.fastest_peer() / row.small),
+    ("fast against the scan", |row| row.scan / row.fast),
+    ("full URLs against texting_robots", |row| row.texting_url / row.fast_url),
+];
+
+pub fn run(workload: &Workload, prints_each: bool) -> Vec<Row<'_>> {
+    let rows: Vec<_> =
+        workload.paths.iter().map(|(it, paths)| measure(it, &workload.files[it], paths)).collect();
+    for row in rows.iter().filter(|_| prints_each) {
+        let times = TIMES.map(|(_, time)| format!("{:.1}", time(row)));
+        println!("{}\t{}\t{}", row.file, row.has_wildcards, times.join("\t"));
+    }
+
+    let wild = rows.iter().filter(|row| row.has_wildcards).count();
+    println!("\n{} files, {wild} with wildcards; geometric means", rows.len());
+    println!("{:34}{:>10}{:>10}{:>10}", "ns a lookup", "all", "literal", "wildcard");
+    TIMES.iter().for_each(|&(name, time)| println!("{name:34}{}", means(&rows, time)));
+    println!("{:34}{:>40}", "times faster", "worst");
+    for (name, ratio) in RATIOS {
+        let mut ratios: Vec<_> = rows.iter().map(|row| (ratio(row), row.file)).collect();
+        let (worst, file) = quantile(&mut ratios, 0.0);
+        println!("{name:34}{}{worst:>10.1}  {file}", means(&rows, ratio));
+    }
+    let differences: usize = rows.iter().map(|row| row.differences).sum();
+    let paths: usize = workload.paths.values().map(Vec::len).sum();
+    println!("{differences} of {paths} verdicts differ from the scan's");
+    rows
+}
+
+fn means(rows: &[Row<'_>], figure: Figure) -> String {
+    let mean = |wildcards: Option<bool>| {
+        let rows = rows.iter().filter(|row| wildcards.is_none_or(|has| has == row.has_wildcards));
+        format!("{:>10.1}", geometric_mean(rows.map(figure).filter(|value| value.is_finite())))
+    };
+    [None, Some(false), Some(true)].map(mean).concat()
+}
+
+fn measure<'w>(file: &'w str, text: &[u8], paths: &[String]) -> Row<'w> {
+    let urls: Vec<_> = paths.iter().map(|path| format!("https://www.example.com{path}")).collect();
+    let tables = [Layout::Fast, Layout::Small].map(|layout| compile(text, layout));
+    let [fast, small] = tables.each_ref().map(|table| table.robots().unwrap().agent(AGENT));
+    let robotxt = robotxt::Robots::parse(text, AGENT);
+    let scan = Scan::new(robotxt.rules());
+    let texting = texting_robots::Robot::new(AGENT, text);
+    let time_texting = |inputs: &[String]| match &texting {
+        Ok(robot) => nanoseconds(inputs, |url: &str| robot.allowed(url)),
+        Err(_) => f64::INFINITY,
+    };
+    let body = String::from_utf8_lossy(text);
+    let is_wild = |rule: &robotxt::Rule| rule.pattern().trim_end_matches('*').contains('*');
+    Row {
+        file,
+        has_wildcards: robotxt.rules().iter().any(is_wild),
+        fast: nanoseconds(paths, |path: &str| fast.allows(path)),
+        small: nanoseconds(paths, |path: &str| small.allows(path)),
+        fast_url: nanoseconds(&urls, |url: &str| fast.allows(url)),
+        scan: nanoseconds(paths, |path: &str| scan.allows(path)),
+        robotxt: nanoseconds(paths, |path: &str| robotxt.is_allowed(path)),
+        texting: time_texting(paths),
+        texting_url: time_texting(&urls),
+        // Parsing dwarfs matching here, so a few paths show its time.
+        robotstxt: nanoseconds(&paths[..paths.len().min(20)], |path: &str| {
+            robotstxt::DefaultMatcher::default().one_agent_allowed_by_robots(&body, AGENT, path)
+        }),
+        differences: paths.iter().filter(|path| fast.allows(path) != scan.allows(path)).count(),
+    }
+}

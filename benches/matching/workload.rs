@@ -1,0 +1,70 @@
+//! The files to measure, and the paths to ask about.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use fastrand::Rng;
+
+/// The crawler that asks. No file names it.
+pub const AGENT: &str = "examplebot";
+
+const GENERATED_PATHS: usize = 1000;
+const WORDS: &str = "about account archive blog catalogue contact de en events guide help images \
+    kitchen maps media new news offers products reviews search shoes store team tools video";
+
+pub struct Workload {
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// For some of the files.
+    pub paths: BTreeMap<String, Vec<String>>,
+}
+
+impl Workload {
+    pub fn read(folder: &Path) -> io::Result<Self> {
+        let mut paths: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for row in fs::read_to_string(folder.join("bench.tsv"))?.lines().skip(1) {
+            let (file, path) = row.split_once('\t').ok_or(io::ErrorKind::InvalidData)?;
+            paths.entry(file.to_owned()).or_default().push(path.to_owned());
+        }
+        Ok(Self { files: read_files(&folder.join("files"))?, paths })
+    }
+
+    /// Four paths in five are ordinary traffic, and one is made from a rule.
+    pub fn generate(folder: &Path) -> io::Result<Self> {
+        let files = read_files(folder)?;
+        let mut rng = Rng::with_seed(1);
+        let mut paths = BTreeMap::new();
+        for (name, text) in &files {
+            let robots = robotxt::Robots::parse(text, AGENT);
+            let mut path = || match rng.choice(robots.rules()).filter(|_| rng.u32(..5) == 0) {
+                Some(rule) => {
+                    let path = rule.pattern().trim_end_matches('$').replace('*', "item-7");
+                    format!("/{}", path.trim_start_matches('/'))
+                }
+                None => ordinary_path(&mut rng),
+            };
+            if !robots.rules().is_empty() {
+                paths.insert(name.clone(), (0..GENERATED_PATHS).map(|_| path()).collect());
+            }
+        }
+        Ok(Self { files, paths })
+    }
+}
+
+pub fn ordinary_path(rng: &mut Rng) -> String {
+    let words: Vec<_> = WORDS.split(' ').collect();
+    let mut path = String::new();
+    for part in 0..rng.usize(1..=6) {
+        path += if part == 0 || rng.bool() { "/" } else { "-" };
+        path += words[rng.usize(..words.len())];
+    }
+    path + ["", "", "/", ".html", ".jpg", "?page=2&sort=new"][rng.usize(..6)]
+}
+
+fn read_files(folder: &Path) -> io::Result<BTreeMap<String, Vec<u8>>> {
+    let read = |entry: io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        Ok((entry.file_name().to_string_lossy().into_owned(), fs::read(entry.path())?))
+    };
+    fs::read_dir(folder)?.map(read).collect()
+}

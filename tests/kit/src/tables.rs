@@ -1,0 +1,50 @@
+//! Tables as bytes: crafted ones, and the bounds on their size.
+
+use robots_core::internal::envelope::{CHECKSUM_LEN, HEADER_LEN, checksum};
+use robots_core::{Agent, Robots};
+
+/// Mends the length and the checksum, as someone who crafts a table would.
+pub fn reseal(table: &mut [u8]) {
+    let len = table.len();
+    if len >= HEADER_LEN + CHECKSUM_LEN {
+        table[HEADER_LEN - 4..HEADER_LEN].copy_from_slice(&(len as u32).to_le_bytes());
+        let (body, sum) = table.split_at_mut(len - CHECKSUM_LEN);
+        sum.copy_from_slice(&checksum(body).to_le_bytes());
+    }
+}
+
+/// Calls everything that reads a table, with `text` as name, header and URL. Returns whether
+/// the table loaded.
+pub fn exercise(table: &[u8], text: &[u8]) -> bool {
+    let mut agents = Vec::from_iter(Agent::from_bytes(table));
+    if let Ok(robots) = Robots::from_bytes(table) {
+        agents.extend([robots.agent(text), robots.agent("abot"), robots.default_agent()]);
+        agents.extend(robots.identify(text));
+        assert!(robots.records("License").into_iter().flatten().count() <= table.len());
+    }
+    for agent in &agents {
+        let rule = agent.explainer().and_then(|explainer| explainer.rule_for(text));
+        assert!(rule.is_none_or(|rule| rule.allows() == agent.allows(text)));
+        assert!(agent.sitemaps().count() <= table.len());
+        assert!(agent.records("License").into_iter().flatten().count() <= 2 * table.len());
+        std::hint::black_box((
+            agent.allows(text),
+            agent.crawl_delay(),
+            agent.name(),
+            agent.origin(),
+        ));
+    }
+    !agents.is_empty()
+}
+
+/// The length of a source with its patterns counted after escaping, which is what size bounds
+/// are stated in.
+pub fn escaped_len(source: &[u8]) -> usize {
+    let growth = |line: &[u8]| {
+        let line = line.split(|&byte| byte == b'#').next().unwrap();
+        let start = line.iter().position(|byte| b"/*".contains(byte)).unwrap_or(line.len());
+        let pattern = line[start..].trim_ascii_end();
+        crate::naive::tokens(pattern, Default::default()).len().saturating_sub(pattern.len())
+    };
+    source.len() + source.split(|byte| b"\r\n".contains(byte)).map(growth).sum::<usize>()
+}
