@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use robots_build::{Compiled, Compiler, Layout};
 
 const LEAST_PASSES: usize = 3;
-const LEAST_TIME: Duration = Duration::from_millis(8);
+const LEAST_TIME: Duration = Duration::from_millis(2);
 
 /// Nanoseconds for each input, in the quickest of several passes over all of them.
 pub fn nanoseconds<T: ?Sized, R>(inputs: &[impl AsRef<T>], mut call: impl FnMut(&T) -> R) -> f64 {

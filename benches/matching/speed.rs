@@ -7,6 +7,9 @@ use crate::measure::{compile, geometric_mean, nanoseconds, quantile};
 use crate::scan::Scan;
 use crate::workload::{AGENT, Workload};
 
+/// Each file is measured this often, seconds apart, so that a busy moment favours nobody.
+const ROUNDS: usize = 3;
+
 /// Nanoseconds a lookup for one file. A matcher that refuses the file has infinity.
 pub struct Row<'w> {
     pub file: &'w str,
@@ -24,6 +27,17 @@ pub struct Row<'w> {
 }
 
 impl Row<'_> {
+    fn keep_best(&mut self, other: &Self) {
+        self.fast = self.fast.min(other.fast);
+        self.small = self.small.min(other.small);
+        self.fast_url = self.fast_url.min(other.fast_url);
+        self.scan = self.scan.min(other.scan);
+        self.robotxt = self.robotxt.min(other.robotxt);
+        self.texting = self.texting.min(other.texting);
+        self.texting_url = self.texting_url.min(other.texting_url);
+        self.robotstxt = self.robotstxt.min(other.robotstxt);
+    }
+
     pub fn fastest_peer(&self) -> f64 {
         self.robotxt.min(self.texting).min(self.robotstxt)
     }
@@ -50,8 +64,11 @@ const RATIOS: [(&str, Figure); 4] = [
 ];
 
 pub fn run(workload: &Workload, prints_each: bool) -> Vec<Row<'_>> {
-    let rows: Vec<_> =
-        workload.paths.iter().map(|(it, paths)| measure(it, &workload.files[it], paths)).collect();
+    let round = || workload.paths.iter().map(|(it, paths)| measure(it, &workload.files[it], paths));
+    let mut rows: Vec<_> = round().collect();
+    for _ in 1..ROUNDS {
+        rows.iter_mut().zip(round()).for_each(|(row, again)| row.keep_best(&again));
+    }
     for row in rows.iter().filter(|_| prints_each) {
         let times = TIMES.map(|(_, time)| format!("{:.1}", time(row)));
         println!("{}\t{}\t{}", row.file, row.has_wildcards, times.join("\t"));

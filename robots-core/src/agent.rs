@@ -6,12 +6,13 @@ use core::time::Duration;
 use crate::format::Rank;
 use crate::format::bytes::Reader;
 use crate::format::envelope::{ONE_AGENT, Section, Table};
+use crate::format::gate::Gate;
 use crate::format::index::Entry;
 use crate::format::node::MARKS_FIRST_DISALLOW;
 use crate::format::profile::Profile;
 use crate::matcher::Walk;
 use crate::url::path::Path;
-use crate::{Dialect, Explainer, LoadError, Records, Sitemaps};
+use crate::{Dialect, Explainer, LoadError, Records, Sitemaps, WIDE};
 
 /// A trie with no rules.
 const NO_RULES: &[u8] = &[0];
@@ -48,6 +49,7 @@ pub enum Group {
 /// ```
 #[derive(Clone, Copy)]
 pub struct Agent<'a> {
+    gate: Option<Gate<'a>>,
     /// Nearly every agent has one trie, so the first is found ahead of time.
     first_trie: &'a [u8],
     more_tries: Reader<'a>,
@@ -61,6 +63,7 @@ pub struct Agent<'a> {
 impl Agent<'static> {
     /// Allows every URL, as for a site that has no robots.txt.
     pub const ALLOW_ALL: Self = Self {
+        gate: None,
         first_trie: NO_RULES,
         more_tries: Reader(&[]),
         table: Table::EMPTY,
@@ -104,8 +107,12 @@ impl<'a> Agent<'a> {
             Some(offset) => some!(table.at(Section::Tries, offset)),
             None => NO_RULES,
         };
+        let gate = match profile.gate() {
+            Some(offset) if WIDE => Gate::read(some!(table.at(Section::Gates, offset))),
+            _ => None,
+        };
         let (name, group, dialect) = (entry.name, entry.group(), table.dialect());
-        Some(Self { first_trie, more_tries, table, profile, name, group, dialect })
+        Some(Self { gate, first_trie, more_tries, table, profile, name, group, dialect })
     }
 
     /// The only agent of a table, or its default agent.
@@ -151,25 +158,29 @@ impl<'a> Agent<'a> {
     #[inline]
     #[must_use]
     pub fn allows(&self, url: impl AsRef<[u8]>) -> bool {
-        self.winner(url.as_ref()).allows()
+        let path = Path::of(url.as_ref(), self.dialect);
+        let gate = self.gate.as_ref().filter(|_| WIDE);
+        gate.and_then(|gate| gate.verdict(path.raw()))
+            .unwrap_or_else(|| self.winner(path.raw()).allows())
     }
 
-    /// The rank of the rule that decides `url`. A malformed table disallows.
-    pub(crate) fn winner(&self, url: &[u8]) -> Rank {
-        let path = Path::of(url, self.dialect);
+    /// The rank of the rule that decides a raw `path`. A malformed table disallows.
+    pub(crate) fn winner(&self, path: &[u8]) -> Rank {
+        let path = Path::new(path, self.dialect);
         let mut walk = Walk::new(path, self.table.bytes().len());
-        let mut trie = self.first_trie;
-        let mut more_tries = self.more_tries;
-        let rank = loop {
-            if walk.trie(trie).is_none() {
-                break Rank::FIRST_DISALLOW;
-            }
-            let Some(offset) = more_tries.size() else {
-                break walk.best;
-            };
-            trie = self.table.at(Section::Tries, offset).unwrap_or_default();
-        };
+        let is_sound = walk.trie(self.first_trie).is_some()
+            && (self.more_tries.0.is_empty() || self.walk_more_tries(&mut walk).is_some());
+        let rank = if is_sound { walk.best } else { Rank::FIRST_DISALLOW };
         if rank != Rank::NONE && path.is_exempt() { Rank::NONE } else { rank }
+    }
+
+    #[cold]
+    fn walk_more_tries(&self, walk: &mut Walk<'_>) -> Option<()> {
+        let mut offsets = self.more_tries;
+        while !offsets.0.is_empty() {
+            walk.trie(self.table.at(Section::Tries, offsets.size()?)?)?;
+        }
+        Some(())
     }
 
     /// Tells which rule decides a URL, or `None` if the table was compiled without `explain`.

@@ -8,6 +8,7 @@
 use crate::Agent;
 use crate::format::bytes::{Reader, entry, to_usize};
 use crate::format::envelope::{Section, Table};
+use crate::url::path::Path;
 
 /// Finds the rule that decides a URL, in a table compiled with `explain`.
 ///
@@ -35,7 +36,7 @@ impl<'a> Explainer<'a> {
 
     /// The winning rule, or `None` if no rule applies and the URL is therefore allowed.
     pub fn rule_for(&self, url: impl AsRef<[u8]>) -> Option<Rule<'a>> {
-        let rank = self.agent.winner(url.as_ref());
+        let rank = self.agent.winner(Path::of(url.as_ref(), self.agent.dialect()).raw());
         let mut section = Reader(self.rules);
         let width = section.byte().filter(|width| (1..=4).contains(width))?;
         let count = section.size()?;

@@ -108,6 +108,7 @@ fn read(table: Table<'_>) -> Option<Inspection> {
     let mut parts = vec![
         ("tries", len(Section::Tries).checked_sub(dfa_bytes)?),
         ("DFAs", dfa_bytes),
+        ("gates", len(Section::Gates)),
         ("profiles", len(Section::Profiles)),
         ("names", len(Section::Names)),
         ("sitemaps", len(Section::Sitemaps)),

@@ -11,14 +11,15 @@ use regex_automata::nfa::thompson::{self, NFA, Transition};
 use regex_automata::util::primitives::StateID;
 use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
-use robots_core::internal::dfa::{ALPHABET, FIXED_LEN, Filter, HEAD_LEN, HeadId, State};
+use robots_core::internal::dfa::{ALPHABET, FIXED_LEN, HEAD_LEN, HeadId, State};
+use robots_core::internal::filter::WINDOW;
 
 use super::{Budget, Entry, filter};
 use crate::parse::pattern::leading_literal;
 
 /// A DFA as it is stored.
 pub struct Dfa {
-    pub filter: Filter,
+    pub filter: Vec<u8>,
     /// Class zero is every byte that no head has.
     pub classes: [u8; ALPHABET],
     pub columns: u16,
@@ -49,7 +50,7 @@ pub fn build<'p>(
         let cells = count_prefixes(&heads) * (class_count + 1);
         let bytes = FIXED_LEN + 2 * cells + HEAD_LEN * heads.len();
         if cells <= usize::from(u16::MAX) && budget.take(bytes, is_hot) {
-            let filter = filter::build(&heads_of(&literals, filter::WINDOW), budget.dialect);
+            let filter = filter::build(&heads_of(&literals, WINDOW), budget.dialect);
             let dfa = determinise(&heads, classes, class_count, filter);
             return Some((dfa.expect("a trie of a few thousand states is within limits"), heads));
         }
@@ -119,7 +120,7 @@ fn determinise(
     heads: &[&[u8]],
     classes: [u8; ALPHABET],
     class_count: usize,
-    filter: Filter,
+    filter: Vec<u8>,
 ) -> Result<Dfa, Box<dyn Error>> {
     let config = dense::Config::new()
         .match_kind(MatchKind::All)

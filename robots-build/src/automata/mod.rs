@@ -7,6 +7,7 @@
 mod budget;
 pub mod dfa;
 mod filter;
+pub mod gate;
 mod parts;
 mod planner;
 

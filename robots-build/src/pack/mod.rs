@@ -36,7 +36,7 @@ pub fn table(site: &Site<'_>) -> Vec<u8> {
     let mut offset_by_agent: HashMap<Option<AgentId>, usize> = HashMap::new();
     for &agent in &agents {
         offset_by_agent.entry(agent).or_insert_with(|| {
-            let profile = profile(site, agent, rules.tries_of(site, agent), &mut records);
+            let profile = profile(site, agent, rules.start_of(site, agent), &mut records);
             *offset_by_profile.entry(profile).or_insert_with_key(|profile| {
                 profiles.extend(profile);
                 profiles.len() - profile.len()
@@ -51,19 +51,29 @@ pub fn table(site: &Site<'_>) -> Vec<u8> {
     seal(
         flag(others.is_none(), envelope::ONE_AGENT),
         options.dialect,
-        [&rules.tries, &profiles, &names, &sitemaps, &records.section, &rules.texts, &origin],
+        [
+            &rules.tries,
+            &rules.gates,
+            &profiles,
+            &names,
+            &sitemaps,
+            &records.section,
+            &rules.texts,
+            &origin,
+        ],
     )
 }
 
 fn profile(
     site: &Site<'_>,
     agent: Option<AgentId>,
-    tries: &[usize],
+    start: &rules::Start,
     records: &mut values::Records<'_>,
 ) -> Vec<u8> {
     let agent = agent.map(|agent| &site[agent]);
     let mut out = Vec::new();
-    out.blob(&varints(tries.iter().copied()));
+    out.blob(&varints(start.tries.iter().copied()));
+    out.varint(start.gate.map_or(0, |offset| offset + 1));
     match agent.and_then(|agent| agent.delay) {
         Some(delay) => {
             out.varint(delay.as_secs() as usize + 1);

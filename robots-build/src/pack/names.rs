@@ -54,7 +54,7 @@ pub fn name_meant_by(site: &Site<'_>, given: &str) -> String {
     let resolution = site.resolve(DEFAULT);
     let first = KnownName { name: String::new(), reach: Reach::Never, resolution };
     let names = pack(&first, Some(&site.known_names()), 0, |_| 0);
-    let table = super::seal(0, dialect, [&[], &[0; 3], &names, &[], &[], &[], &[]]);
+    let table = super::seal(0, dialect, [&[], &[], &[0; 4], &names, &[], &[], &[], &[]]);
     let crawler = core::robots(RELEASE, &table).and_then(|robots| robots.identify(given));
     crawler.and_then(|crawler| crawler.name()).unwrap_or(DEFAULT).to_owned()
 }

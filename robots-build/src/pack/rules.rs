@@ -1,26 +1,33 @@
-//! The sections that hold rules: tries, and with `explain` the lines that they came from.
+//! The sections that hold rules: tries, their gates, and with `explain` the lines that they came from.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use robots_core::internal::Rank;
+use robots_core::internal::{Rank, gate};
 
 use super::bytes::{Put, width_of};
-use super::trie;
-use crate::automata::{self, Budget, Entry};
+use super::trie::{self, flag};
+use crate::automata::gate::Gate;
+use crate::automata::{self, Budget, Entry, plan};
 use crate::resolve::ranks::Ranks;
 use crate::resolve::{AgentId, BlockId, Rule, Site, sharing};
 use crate::text::stored;
 
 pub struct PackedRules<'s> {
     pub tries: Vec<u8>,
+    pub gates: Vec<u8>,
     pub texts: Vec<u8>,
-    offsets_by_blocks: HashMap<&'s [BlockId], Vec<usize>>,
+    start_by_blocks: HashMap<&'s [BlockId], Start>,
+}
+
+/// Where an agent's lookups start: the offsets of its tries, and of the gate before them.
+pub struct Start {
+    pub tries: Vec<usize>,
+    pub gate: Option<usize>,
 }
 
 impl<'s> PackedRules<'s> {
-    /// The offsets of the tries that `agent` walks.
-    pub fn tries_of(&self, site: &'s Site<'_>, agent: Option<AgentId>) -> &[usize] {
-        &self.offsets_by_blocks[site.blocks_of(agent)]
+    pub fn start_of(&self, site: &'s Site<'_>, agent: Option<AgentId>) -> &Start {
+        &self.start_by_blocks[site.blocks_of(agent)]
     }
 }
 
@@ -48,32 +55,52 @@ pub fn pack<'s>(site: &'s Site<'_>, agents: &[Option<AgentId>]) -> PackedRules<'
         false => Ranks::for_verdicts(&competing_rules),
     };
 
-    let mut budget = Budget::new(tuning, site.options.dialect);
-    let mut tries = Vec::new();
-    let mut offset_by_entries = HashMap::new();
-    let mut pack_bundle = |bundle: &[BlockId]| {
-        let rules = site.rules_of(bundle);
-        let own_ranks = (!competing.contains(bundle)).then(|| Ranks::for_verdicts(&rules));
-        let entries = entries_of(&rules, own_ranks.as_ref().unwrap_or(&common_ranks));
-        (!entries.is_empty()).then(|| {
-            *offset_by_entries.entry(entries).or_insert_with_key(|entries| {
-                let offset = tries.len();
-                tries.extend(trie::pack(&automata::plan(entries, &mut budget)));
-                offset
-            })
-        })
-    };
-
-    let mut offset_by_bundle = HashMap::new();
-    let mut offsets_by_blocks = HashMap::new();
-    for (&list, bundles) in lists.iter().zip(&bundles) {
-        let offsets = bundles.iter().filter_map(|bundle| {
-            *offset_by_bundle.entry(bundle).or_insert_with(|| pack_bundle(bundle))
+    let mut entries_by_bundle = HashMap::new();
+    for bundle in bundles.iter().flatten() {
+        entries_by_bundle.entry(bundle).or_insert_with(|| {
+            let rules = site.rules_of(bundle);
+            let own_ranks = (!competing.contains(&bundle[..])).then(|| Ranks::for_verdicts(&rules));
+            entries_of(&rules, own_ranks.as_ref().unwrap_or(&common_ranks))
         });
-        offsets_by_blocks.insert(list, offsets.collect());
+    }
+
+    let mut budget = Budget::new(tuning, site.options.dialect);
+    let (mut tries, mut gates) = (Vec::new(), Vec::new());
+    let (mut trie_by_bundle, mut trie_by_entries) = (HashMap::new(), HashMap::new());
+    let (mut gate_by_tries, mut start_by_blocks) = (HashMap::new(), HashMap::new());
+    for (&list, bundles) in lists.iter().zip(&bundles) {
+        let mut parts = Vec::new();
+        let mut offsets = Vec::new();
+        for bundle in bundles {
+            let entries = &entries_by_bundle[bundle][..];
+            let mut pack_trie = || append(&mut tries, &trie::pack(&plan(entries, &mut budget)));
+            if !entries.is_empty() {
+                let by_entries = || *trie_by_entries.entry(entries).or_insert_with(&mut pack_trie);
+                offsets.push(*trie_by_bundle.entry(bundle).or_insert_with(by_entries));
+                parts.push(entries);
+            }
+        }
+        let gate = *gate_by_tries.entry(offsets.clone()).or_insert_with(|| {
+            automata::gate::build(&parts, &mut budget).map(|it| append(&mut gates, &pack_gate(&it)))
+        });
+        start_by_blocks.insert(list, Start { tries: offsets, gate });
     }
     let texts = if explain { texts(site, &common_ranks.kept) } else { Vec::new() };
-    PackedRules { tries, texts, offsets_by_blocks }
+    PackedRules { tries, gates, texts, start_by_blocks }
+}
+
+/// Adds `bytes` to a section, and returns where they start.
+fn append(section: &mut Vec<u8>, bytes: &[u8]) -> usize {
+    section.extend(bytes);
+    section.len() - bytes.len()
+}
+
+fn pack_gate(item: &Gate) -> Vec<u8> {
+    let flags = flag(!item.allows, gate::DISALLOWS) | flag(item.filter.is_some(), gate::HAS_FILTER);
+    let mut out = [&[flags][..], &item.probes].concat();
+    out.blob(&item.slots);
+    out.extend(item.filter.iter().flatten());
+    out
 }
 
 /// In one order, so that groups with the same rules share a trie.

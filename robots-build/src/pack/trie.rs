@@ -111,7 +111,7 @@ impl Packer<'_> {
     }
 
     fn dfa(&self, dfa: &Dfa, heads: &Range<u32>) -> Vec<u8> {
-        let mut out = [dfa.filter.as_flattened(), &dfa.classes].concat();
+        let mut out = [&dfa.filter[..], &dfa.classes].concat();
         let counts =
             [dfa.columns, dfa.first_accepting.0, dfa.cells.len() as u16, heads.len() as u16];
         out.extend(counts.iter().chain(&dfa.cells).flat_map(|number| number.to_le_bytes()));

@@ -34,14 +34,13 @@ impl<'a> Reader<'a> {
     /// An unsigned LEB128 number of at most five bytes.
     #[inline]
     pub const fn varint(&mut self) -> Option<u32> {
-        let mut byte = some!(self.byte());
-        let mut value = (byte & 0x7F) as u32;
-        let mut shift = 7;
-        while byte >= 0x80 {
-            byte = some!(self.byte());
-            value |= some!(((byte & 0x7F) as u32).checked_shl(shift));
-            shift += 7;
-        }
+        let (value, len) = match *self.0 {
+            [] => return None,
+            [byte @ ..0x80, ..] if WIDE => (byte as u32, 1),
+            [low, high @ ..0x80, ..] if WIDE => ((low & 0x7F) as u32 | (high as u32) << 7, 2),
+            _ => any_varint(self.0),
+        };
+        self.0 = some!(skip(self.0, len));
         Some(value)
     }
 
@@ -71,6 +70,23 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The varint that starts `bytes`, and its length, which for a bad one is more than there is.
+#[cold]
+#[inline(never)]
+const fn any_varint(mut bytes: &[u8]) -> (u32, usize) {
+    let (mut value, mut len) = (0, 0);
+    while let [byte, rest @ ..] = bytes
+        && len < 5
+    {
+        value |= ((*byte & 0x7F) as u32) << (7 * len);
+        (bytes, len) = (rest, len + 1);
+        if *byte < 0x80 {
+            return (value, len);
+        }
+    }
+    (0, usize::MAX)
+}
+
 /// `bytes` without its first `count`.
 #[inline]
 pub const fn skip(bytes: &[u8], count: usize) -> Option<&[u8]> {
@@ -95,6 +111,22 @@ pub fn entry(array: &[u8], width: u8, index: usize) -> Option<usize> {
         digits.fold(0, |value, &byte| value << 8 | u32::from(byte))
     };
     to_usize(value)
+}
+
+/// The first eight of `bytes` as a word, with zeros for those that are missing.
+#[inline(always)]
+pub fn padded_word(bytes: &[u8]) -> u64 {
+    if let Some(word) = bytes.first_chunk() {
+        return u64::from_le_bytes(*word);
+    }
+    // Pieces that overlap cover every length without a loop.
+    let len = bytes.len();
+    if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let [low, high] = [low, high].map(|half| u64::from(u32::from_le_bytes(*half)));
+        return low | high << (8 * (len - 4));
+    }
+    let lane = |at: usize| bytes.get(at).map_or(0, |&byte| u64::from(byte) << (8 * at));
+    lane(0) | lane(len / 2) | lane(len.wrapping_sub(1))
 }
 
 /// A word with `byte` in each of its eight lanes.

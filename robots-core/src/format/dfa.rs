@@ -2,24 +2,19 @@
 //! Each head leads to the trie node that matches the rest.
 //!
 //! ```text
-//! filter 128 x u32 | classes 128 x u8 | columns u16 | first accepting u16 | cells u16 | heads u16
+//! filter | classes 128 x u8 | columns u16 | first accepting u16 | cells u16 | heads u16
 //! | cells x u16 | heads x (next head u16, distance u32) | nodes
 //! ```
 
 use super::bytes::{Reader, skip, to_usize};
+use super::filter::{FILTER_LEN, Filter};
 
 /// Patterns are ASCII once they are escaped.
 pub const ALPHABET: usize = 128;
-/// How many bytes of each literal the filter looks at.
-pub const FILTER_WINDOW: usize = 4;
 /// The size of a head's entry.
 pub const HEAD_LEN: usize = 6;
 /// The size of everything before the cells.
-pub const FIXED_LEN: usize = ALPHABET * FILTER_WINDOW + ALPHABET + 8;
-
-/// For each byte, the buckets of literals that can't have it as their fourth, third, second and
-/// first byte.
-pub type Filter = [[u8; FILTER_WINDOW]; ALPHABET];
+pub const FIXED_LEN: usize = FILTER_LEN + ALPHABET + 8;
 
 /// A state, as the index of the first cell of its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,8 +45,8 @@ pub struct Dfa<'a> {
 impl<'a> Dfa<'a> {
     /// The filter of the DFA at the start of `bytes`. It often makes reading the rest needless.
     #[inline(always)]
-    pub fn filter(bytes: &'a [u8]) -> Option<&'a Filter> {
-        bytes.as_chunks().0.first_chunk()
+    pub fn filter(bytes: &'a [u8]) -> Option<Filter<'a>> {
+        bytes.first_chunk().map(Filter)
     }
 
     /// Reads the DFA at the start of `bytes`.
@@ -86,7 +81,7 @@ impl<'a> Dfa<'a> {
     /// The state after `byte`.
     #[inline(always)]
     pub fn next(&self, state: State, byte: u8) -> Option<State> {
-        let classes = self.fixed.get(ALPHABET * FILTER_WINDOW..ALPHABET * (FILTER_WINDOW + 1))?;
+        let classes = self.fixed.get(FILTER_LEN..FILTER_LEN + ALPHABET)?;
         let class = classes.get(usize::from(byte)).copied().unwrap_or(0);
         self.cell(state, class.into()).map(State)
     }

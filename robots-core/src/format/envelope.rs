@@ -1,7 +1,7 @@
 //! The outside of a table: header, section directory and checksum.
 //!
 //! ```text
-//! "RDFA" | version u8 | flags u8 | length u32 | 7 section lengths | sections | CRC-32
+//! "RDFA" | version u8 | flags u8 | length u32 | 8 section lengths | sections | CRC-32
 //! ```
 //!
 //! The magic, version, length and checksum keep their places in every format, so that an old
@@ -31,7 +31,9 @@ pub const GOOGLE: u8 = 2;
 pub enum Section {
     /// Nodes and searches.
     Tries,
-    /// What each agent gets: tries, a delay and records.
+    /// Shortcuts to the usual verdict; empty in the `small` layout.
+    Gates,
+    /// What each agent gets: tries, a gate, a delay and records.
     Profiles,
     /// Names, and the profile of each.
     Names,

@@ -6,6 +6,8 @@
 pub mod bytes;
 pub mod dfa;
 pub mod envelope;
+pub mod filter;
+pub mod gate;
 pub mod index;
 pub mod node;
 pub mod profile;

@@ -44,6 +44,8 @@ pub const MAX_KEYS: usize = KEY_COUNT as usize + 1;
 pub struct Node<'a> {
     /// The text that must come next in the path.
     pub label: &'a [u8],
+    /// The table from the label on, which can be read in whole words.
+    pub(crate) from_label: &'a [u8],
     head: u8,
     rest: Reader<'a>,
 }
@@ -73,30 +75,36 @@ impl<'a> Node<'a> {
         if len == usize::from(LABEL_LEN) {
             len = len.checked_add(rest.size()?)?;
         }
-        Some(Self { label: rest.take(len)?, head, rest })
+        Some(Self { from_label: rest.0, label: rest.take(len)?, head, rest })
+    }
+
+    /// The rank and the children of a node with no other marks, which most are.
+    #[inline(always)]
+    pub fn plain(self) -> Option<(Rank, Option<Branch<'a>>)> {
+        let rank = Rank((self.head & MARKS_FIRST_DISALLOW != 0).into());
+        let branch = (self.head & BRANCH != 0).then_some(Branch(self.rest));
+        // Both of the longer forms have this bit.
+        (self.head & MARKS_RANK == 0).then_some((rank, branch))
     }
 
     /// Reads the rest of the node.
     #[inline(always)]
     pub fn marks(self) -> Option<Marks<'a>> {
+        if let Some((rank, branch)) = self.plain() {
+            return Some(Marks { rank, branch, ..Marks::default() });
+        }
         let Self { head, mut rest, .. } = self;
         let mut marks = Marks::default();
-        match head & MARKS {
-            0 => {}
-            MARKS_FIRST_DISALLOW => marks.rank = Rank::FIRST_DISALLOW,
-            form => {
-                let listed = if form == MARKS_RANK { HAS_RANK } else { rest.byte()? };
-                if listed & HAS_RANK != 0 {
-                    marks.rank = Rank(rest.varint()?);
-                }
-                if listed & HAS_END_RANK != 0 {
-                    marks.end_rank = Rank(rest.varint()?);
-                }
-                if listed & HAS_SEARCH != 0 {
-                    marks.slot = listed >> SLOT_SHIFT;
-                    marks.search = Some(if head & BRANCH == 0 { rest.0 } else { rest.link()? });
-                }
-            }
+        let listed = if head & MARKS == MARKS_RANK { HAS_RANK } else { rest.byte()? };
+        if listed & HAS_RANK != 0 {
+            marks.rank = Rank(rest.varint()?);
+        }
+        if listed & HAS_END_RANK != 0 {
+            marks.end_rank = Rank(rest.varint()?);
+        }
+        if listed & HAS_SEARCH != 0 {
+            marks.slot = listed >> SLOT_SHIFT;
+            marks.search = Some(if head & BRANCH == 0 { rest.0 } else { rest.link()? });
         }
         marks.branch = (head & BRANCH != 0).then_some(Branch(rest));
         Some(marks)
@@ -130,6 +138,9 @@ impl<'a> Branch<'a> {
             position = index.get(usize::from(byte.wrapping_sub(first)))?.checked_sub(1)?.into();
         }
         let width = (shape >> WIDTH_SHIFT & 3) + 1;
+        if WIDE && width == 1 {
+            return rest.0.get(usize::from(*rest.0.get(position)?) + count..);
+        }
         let distance = entry(rest.0, width, position)?;
         rest.0.get(distance.checked_add(count * usize::from(width))?..)
     }

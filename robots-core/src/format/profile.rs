@@ -1,7 +1,8 @@
 //! A profile: everything that one or more agents get.
 //!
 //! ```text
-//! blob of trie offsets | seconds + 1, or 0 | [nanoseconds] | blob of record block offsets
+//! blob of trie offsets | gate offset + 1, or 0 | seconds + 1, or 0 | [nanoseconds]
+//! | blob of record block offsets
 //! ```
 
 use core::time::Duration;
@@ -18,6 +19,13 @@ impl<'a> Profile<'a> {
         Some(Reader(some!(Reader(self.0).blob())))
     }
 
+    /// The offset of the gate.
+    pub const fn gate(self) -> Option<usize> {
+        let mut rest = Reader(self.0);
+        some!(rest.blob());
+        some!(rest.size()).checked_sub(1)
+    }
+
     /// The `Crawl-delay`.
     pub fn delay(self) -> Option<Duration> {
         self.delay_and_rest()?.0
@@ -31,6 +39,7 @@ impl<'a> Profile<'a> {
     fn delay_and_rest(self) -> Option<(Option<Duration>, Reader<'a>)> {
         let mut rest = Reader(self.0);
         rest.blob()?;
+        rest.varint()?;
         let Some(seconds) = rest.varint()?.checked_sub(1) else {
             return Some((None, rest));
         };

@@ -6,10 +6,11 @@
 
 use heapless::Vec;
 
-use super::{Visitor, Walk, descend, filter};
+use super::{Visitor, Walk, descend};
 use crate::WIDE;
 use crate::format::Rank;
 use crate::format::dfa::{Dfa, HeadId, State};
+use crate::format::filter::WINDOW;
 use crate::format::node::Node;
 use crate::format::search::{CHAIN, DFA, MAX_PENDING, Search, WHOLE_PATH};
 use crate::url::cursor::{Cursor, is_rewritten};
@@ -17,9 +18,6 @@ use crate::url::cursor::{Cursor, is_rewritten};
 /// A compiled table never costs more than this for each pair of a table byte and a path byte:
 /// either may stand for three of the other. A crafted one is stopped there.
 const WORK_PER_BYTE_PAIR: u64 = 9;
-
-/// How many bytes a DFA reads before the filter gets another chance to skip ahead.
-const BURST: usize = 8;
 
 /// A search that waits. Lengths of what is left stand for slices, to save stack.
 struct Pending {
@@ -36,10 +34,11 @@ struct Searcher<'w, 'u> {
     work_limit: u64,
 }
 
-/// Runs the search `first` from `at`.
+/// Runs the search `first` from a cursor, whose parts come in registers.
 #[inline(never)]
-pub fn run<'u>(walk: &mut Walk<'u>, first: &[u8], mut at: Cursor<'u>) -> Option<()> {
-    let path = walk.path.start().rest;
+pub fn run<'u>(walk: &mut Walk<'u>, first: &[u8], rest: &'u [u8], queued: u16) -> Option<()> {
+    let path = walk.path.raw();
+    let mut at = Cursor { rest, queued, ..walk.path.start() };
     let byte_pairs = (walk.table_len as u64).saturating_mul(path.len() as u64 + 1);
     let work_limit = byte_pairs.saturating_mul(WORK_PER_BYTE_PAIR);
     let mut searcher = Searcher { walk, pending: Vec::new(), entered: 0, work_limit };
@@ -90,13 +89,14 @@ impl<'u> Searcher<'_, 'u> {
         let mut state = State::START;
         loop {
             if WIDE && state == State::START && cursor.queued == 0 {
-                match filter::first_candidate(Dfa::filter(search.body)?, cursor.rest) {
-                    Some(candidate) => cursor.skip_plain(candidate),
+                match Dfa::filter(search.body)?.first_candidate(cursor.rest) {
+                    Some(end) => cursor.skip_plain(end.saturating_sub(WINDOW - 1)),
                     None => return Some(()),
                 }
             }
             let dfa = Dfa::read(search.body)?;
-            for _ in 0..BURST {
+            // Past the candidate, the filter gets another chance to skip ahead.
+            for _ in 0..WINDOW {
                 let Some(byte) = cursor.next() else {
                     return Some(());
                 };
@@ -105,7 +105,7 @@ impl<'u> Searcher<'_, 'u> {
                     let mut head = dfa.longest_head(state)?;
                     while head != HeadId::NONE {
                         let (node, shorter) = dfa.head(head)?;
-                        self.try_node(node, cursor)?;
+                        self.try_node(node, cursor.rest, cursor.queued)?;
                         head = shorter;
                     }
                     if self.is_settled(search) {
@@ -132,7 +132,7 @@ impl<'u> Searcher<'_, 'u> {
                 return Some(());
             };
             if may_start(byte) {
-                self.try_node(search.body, here)?;
+                self.try_node(search.body, here.rest, here.queued)?;
                 if self.is_settled(search) {
                     return Some(());
                 }
@@ -141,10 +141,10 @@ impl<'u> Searcher<'_, 'u> {
     }
 
     #[inline(never)]
-    fn try_node(&mut self, node: &[u8], from: Cursor<'u>) -> Option<()> {
-        let mut cursor = from;
+    fn try_node(&mut self, node: &[u8], rest: &'u [u8], queued: u16) -> Option<()> {
+        let mut cursor = Cursor { rest, queued, ..self.walk.path.start() };
         descend(self, node, &mut cursor)?;
-        self.spend(from.rest.len().saturating_sub(cursor.rest.len()))
+        self.spend(rest.len().saturating_sub(cursor.rest.len()))
     }
 
     #[inline]

@@ -3,13 +3,14 @@
 //! Most lookups end within a few bytes, so escapes and the fragment are dealt with when they are
 //! reached and not in a first pass.
 
-use crate::Dialect;
+use crate::format::bytes::{first_lane_equal, padded_word};
+use crate::{Dialect, WIDE};
 
 /// Whether a dialect does anything with `byte` but pass it on.
 #[inline(always)]
 pub fn is_rewritten(byte: u8, dialect: Dialect) -> bool {
     // Each byte's level, which the dialect's threshold is compared with.
-    static LEVELS: [u8; 256] = byte_table!(0, |byte| {
+    const LEVELS: &[u8; 256] = &byte_table!(0, |byte| {
         match byte {
             b'#' => 2,
             b'%' => 1,
@@ -44,9 +45,41 @@ impl<'u> Cursor<'u> {
     }
 
     /// Moves past `literal`, a canonical text, if it comes next.
-    #[inline(always)]
     pub(crate) fn eat(&mut self, literal: &[u8]) -> bool {
-        literal.iter().all(|&expected| self.next() == Some(expected))
+        literal.iter().all(|&expected| self.next_rewritten() == Some(expected))
+    }
+
+    /// As [`eat`](Self::eat) for the first `len` bytes of `table`, which are compared a word at a
+    /// time up to the first escape.
+    #[inline(always)]
+    pub(crate) fn eat_label(&mut self, mut table: &[u8], mut len: usize) -> bool {
+        if !WIDE {
+            return table.get(..len).is_some_and(|label| self.eat(label));
+        }
+        if len == 0 {
+            return true;
+        }
+        while self.queued == 0
+            && let Some((label, later)) = table.split_first_chunk()
+        {
+            let word = padded_word(self.rest);
+            let stops = (word ^ u64::from_le_bytes(*label)) | first_lane_equal(word, b'%');
+            let equal = stops.trailing_zeros() as usize / 8;
+            if equal >= len {
+                return self.rest.split_off(..len).is_some();
+            }
+            if stops != 0 {
+                match self.rest.get(equal) {
+                    Some(&byte) if is_rewritten(byte, Dialect::Standard) => break,
+                    _ => return false,
+                }
+            }
+            if self.rest.split_off(..8).is_none() {
+                return false;
+            }
+            (table, len) = (later, len - 8);
+        }
+        self.aside(|copy| table.get(..len).is_some_and(|label| copy.eat(label)))
     }
 
     /// Moves past `count` bytes of which none is rewritten. Nothing may be queued.
@@ -54,36 +87,61 @@ impl<'u> Cursor<'u> {
     pub(crate) fn skip_plain(&mut self, count: usize) {
         self.rest = self.rest.get(count..).unwrap_or_default();
     }
-}
 
-impl Iterator for Cursor<'_> {
-    type Item = u8;
+    /// Runs rare work out of line and on a copy, so that the cursor can live in registers.
+    #[inline(always)]
+    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        #[cold]
+        #[inline(never)]
+        fn call<'u, T>(cursor: &mut Cursor<'u>, work: impl FnOnce(&mut Cursor<'u>) -> T) -> T {
+            work(cursor)
+        }
+        let mut copy = *self;
+        let result = call(&mut copy, work);
+        (self.rest, self.queued) = (copy.rest, copy.queued);
+        result
+    }
 
-    #[cfg_attr(any(target_pointer_width = "64", target_arch = "wasm32"), inline(always))]
-    fn next(&mut self) -> Option<u8> {
+    fn next_rewritten(&mut self) -> Option<u8> {
         if self.queued != 0 {
             let [byte, later] = self.queued.to_le_bytes();
             self.queued = later.into();
             return Some(byte);
         }
-        let (&byte, rest) = self.rest.split_first()?;
+        let (&byte, rest) = self.rest.split_first().filter(|(byte, _)| **byte != b'#')?;
+        self.rest = rest;
         if !is_rewritten(byte, self.dialect) {
-            self.rest = rest;
             return Some(byte);
         }
-        if byte == b'#' {
-            return None;
-        }
         let [first, second, third, digits_read] = rewrite(byte, rest);
-        self.rest = rest.get(digits_read.into()..).unwrap_or_default();
+        self.skip_plain(digits_read.into());
         self.queued = u16::from_le_bytes([second, third]);
         Some(first)
     }
 }
 
+impl Iterator for Cursor<'_> {
+    type Item = u8;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u8> {
+        if !WIDE {
+            return self.next_rewritten();
+        }
+        if self.queued == 0 {
+            let (&byte, rest) = self.rest.split_first()?;
+            // No dialect rewrites more than this one.
+            if !is_rewritten(byte, Dialect::Standard) {
+                self.rest = rest;
+                return Some(byte);
+            }
+        }
+        self.aside(Self::next_rewritten)
+    }
+}
+
 /// The canonical form of `byte`, padded with zeros to three bytes, then how much of `rest` that
-/// used. Taking no cursor lets the caller keep its own in registers.
-#[cold]
+/// used.
 fn rewrite(byte: u8, rest: &[u8]) -> [u8; 4] {
     let escape = |octet: u8, digits_read| [b'%', hex(octet >> 4), hex(octet & 15), digits_read];
     if byte != b'%' {

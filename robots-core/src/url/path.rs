@@ -19,6 +19,18 @@ impl<'u> Path<'u> {
         Self { text, dialect }
     }
 
+    /// The inverse of [`raw`](Self::raw).
+    #[inline]
+    pub(crate) fn new(text: &'u [u8], dialect: Dialect) -> Self {
+        Self { text, dialect }
+    }
+
+    /// The text as it was given.
+    #[inline]
+    pub(crate) fn raw(self) -> &'u [u8] {
+        self.text
+    }
+
     /// The position before the leading `/`.
     #[inline]
     pub fn start(self) -> Cursor<'u> {
@@ -29,14 +41,21 @@ impl<'u> Path<'u> {
     /// The position after the leading `/`, where tries start.
     #[inline]
     pub(crate) fn after_slash(self) -> Cursor<'u> {
-        Cursor::new(self.text.strip_prefix(b"/").unwrap_or(self.text), self.dialect)
+        let ([b'/', rest @ ..] | rest) = self.text;
+        Cursor::new(rest, self.dialect)
     }
 
     /// Whether this is `/robots.txt`, in a dialect that always allows it.
     #[inline]
     pub fn is_exempt(self) -> bool {
-        let mut cursor = self.after_slash();
-        self.dialect == Dialect::Standard && cursor.eat(b"robots.txt") && cursor.next().is_none()
+        #[cold]
+        fn is_robots_txt(path: &[u8]) -> bool {
+            let mut cursor = Cursor::new(path, Dialect::Standard);
+            cursor.eat(b"/robots.txt") && cursor.next().is_none()
+        }
+        matches!(self.text, [_, b'r', b'o' | b'%', ..] | [_, b'%', ..])
+            && self.dialect == Dialect::Standard
+            && is_robots_txt(self.text)
     }
 }
 
