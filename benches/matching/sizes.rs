@@ -1,6 +1,6 @@
 //! The sizes of tables that keep all agents.
 
-use robots_testkit::{LAYOUTS, tables::escaped_len};
+use robots_testkit::{LAYOUTS, tables::small_bound};
 
 use crate::measure::{compile, quantile};
 use crate::workload::Workload;
@@ -10,7 +10,7 @@ pub fn run(workload: &Workload) {
     for (name, text) in &workload.files {
         let [fast, small] = LAYOUTS.map(|layout| compile(text, layout).table().len() as f64);
         shares.extend((text.len() >= 1024).then_some((small / text.len() as f64, &**name)));
-        of_bound.push((small / (3 * escaped_len(text) + 256) as f64, &**name));
+        of_bound.push((small / small_bound(text) as f64, &**name));
         factors.push((fast / small, &**name));
         extras.push((fast - small, &**name));
     }

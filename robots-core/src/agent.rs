@@ -12,10 +12,12 @@ use crate::format::node::MARKS_FIRST_DISALLOW;
 use crate::format::profile::Profile;
 use crate::matcher::Walk;
 use crate::url::path::Path;
-use crate::{Dialect, Explainer, LoadError, Records, Sitemaps, WIDE};
+use crate::{Dialect, Explainer, GATED, LoadError, Records, Sitemaps};
 
 /// A trie with no rules.
 const NO_RULES: &[u8] = &[0];
+/// A trie with `Disallow: /`.
+const NOTHING_ALLOWED: &[u8] = &[MARKS_FIRST_DISALLOW];
 
 /// Which of a file's groups an [`Agent`] obeys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +76,7 @@ impl Agent<'static> {
     };
 
     /// Disallows every URL but `/robots.txt`, as for a site whose robots.txt can't be reached.
-    pub const DISALLOW_ALL: Self = Self { first_trie: &[MARKS_FIRST_DISALLOW], ..Self::ALLOW_ALL };
+    pub const DISALLOW_ALL: Self = Self { first_trie: NOTHING_ALLOWED, ..Self::ALLOW_ALL };
 
     /// The rules that hold when fetching robots.txt ended in this HTTP status (RFC 9309, section
     /// 2.3.1), or `None` for a success, whose body holds the rules.
@@ -108,7 +110,7 @@ impl<'a> Agent<'a> {
             None => NO_RULES,
         };
         let gate = match profile.gate() {
-            Some(offset) if WIDE => Gate::read(some!(table.at(Section::Gates, offset))),
+            Some(offset) if GATED => Gate::read(some!(table.at(Section::Gates, offset))),
             _ => None,
         };
         let (name, group, dialect) = (entry.name, entry.group(), table.dialect());
@@ -159,7 +161,7 @@ impl<'a> Agent<'a> {
     #[must_use]
     pub fn allows(&self, url: impl AsRef<[u8]>) -> bool {
         let path = Path::of(url.as_ref(), self.dialect);
-        let gate = self.gate.as_ref().filter(|_| WIDE);
+        let gate = self.gate.as_ref().filter(|_| GATED);
         gate.and_then(|gate| gate.verdict(path.raw()))
             .unwrap_or_else(|| self.winner(path.raw()).allows())
     }
@@ -168,19 +170,15 @@ impl<'a> Agent<'a> {
     pub(crate) fn winner(&self, path: &[u8]) -> Rank {
         let path = Path::new(path, self.dialect);
         let mut walk = Walk::new(path, self.table.bytes().len());
-        let is_sound = walk.trie(self.first_trie).is_some()
-            && (self.more_tries.0.is_empty() || self.walk_more_tries(&mut walk).is_some());
-        let rank = if is_sound { walk.best } else { Rank::FIRST_DISALLOW };
-        if rank != Rank::NONE && path.is_exempt() { Rank::NONE } else { rank }
-    }
-
-    #[cold]
-    fn walk_more_tries(&self, walk: &mut Walk<'_>) -> Option<()> {
-        let mut offsets = self.more_tries;
-        while !offsets.0.is_empty() {
-            walk.trie(self.table.at(Section::Tries, offsets.size()?)?)?;
+        let (mut trie, mut more_tries) = (self.first_trie, self.more_tries);
+        loop {
+            walk.trie(trie);
+            let Some(offset) = more_tries.size() else {
+                break;
+            };
+            trie = self.table.at(Section::Tries, offset).unwrap_or(NOTHING_ALLOWED);
         }
-        Some(())
+        if walk.best != Rank::NONE && path.is_exempt() { Rank::NONE } else { walk.best }
     }
 
     /// Tells which rule decides a URL, or `None` if the table was compiled without `explain`.

@@ -80,8 +80,11 @@ pub enum Dialect {
     Google,
 }
 
-/// Whether 64-bit words are cheap. Elsewhere, byte loops give the same answers in less code.
-const WIDE: bool = cfg!(any(target_pointer_width = "64", target_arch = "wasm32"));
+/// Whether to work a word at a time. Elsewhere, byte loops give the same answers in less code.
+const WIDE: bool = cfg!(target_pointer_width = "64");
+/// Whether gates are used. They need cheap 64-bit words, and on wasm give the most speed for the
+/// least code.
+const GATED: bool = WIDE || cfg!(target_arch = "wasm32");
 
 /// What the compiler and generated code share with the matcher. It may change in any release.
 #[doc(hidden)]

@@ -103,7 +103,7 @@ pub const fn to_usize(value: u32) -> Option<usize> {
 /// `array` runs on to the table's end, so four bytes can be read at any entry.
 #[inline]
 pub fn entry(array: &[u8], width: u8, index: usize) -> Option<usize> {
-    let at = array.get(index.checked_mul(width.into())?..)?;
+    let at = array.get(index.wrapping_mul(width.into())..)?;
     let value = if WIDE {
         u32::from_le_bytes(*at.first_chunk()?) & u32::MAX.wrapping_shr(32 - 8 * u32::from(width))
     } else {

@@ -122,7 +122,8 @@ pub struct Branch<'a>(Reader<'a>);
 
 impl<'a> Branch<'a> {
     /// The child for `byte`.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn child(self, byte: u8) -> Option<&'a [u8]> {
         let mut rest = self.0;
         let shape = rest.byte()?;

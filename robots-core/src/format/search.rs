@@ -8,7 +8,7 @@ use super::Rank;
 use super::bytes::Reader;
 
 /// How many searches may wait at once. The compiler splits searches so that they always fit.
-pub const MAX_PENDING: usize = 16;
+pub const MAX_PENDING: usize = 6;
 
 /// Flag: another search starts at the same place.
 pub const HAS_SIBLING: u8 = 1;

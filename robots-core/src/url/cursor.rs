@@ -113,10 +113,21 @@ impl<'u> Cursor<'u> {
         if !is_rewritten(byte, self.dialect) {
             return Some(byte);
         }
-        let [first, second, third, digits_read] = rewrite(byte, rest);
-        self.skip_plain(digits_read.into());
-        self.queued = u16::from_le_bytes([second, third]);
-        Some(first)
+        let mut octet = byte;
+        if byte == b'%' {
+            let Some(escaped) = escaped_octet(rest) else {
+                return Some(byte);
+            };
+            self.skip_plain(2);
+            if escaped.is_ascii_alphanumeric()
+                || matches!(escaped, b'-' | b'.' | b'_' | b'~' | b'*' | b'$')
+            {
+                return Some(escaped);
+            }
+            octet = escaped;
+        }
+        self.queued = u16::from_le_bytes([hex(octet >> 4), hex(octet & 15)]);
+        Some(b'%')
     }
 }
 
@@ -140,20 +151,11 @@ impl Iterator for Cursor<'_> {
     }
 }
 
-/// The canonical form of `byte`, padded with zeros to three bytes, then how much of `rest` that
-/// used.
-fn rewrite(byte: u8, rest: &[u8]) -> [u8; 4] {
-    let escape = |octet: u8, digits_read| [b'%', hex(octet >> 4), hex(octet & 15), digits_read];
-    if byte != b'%' {
-        return escape(byte, 0);
-    }
-    let digit = |index| char::from(*rest.get(index)?).to_digit(16);
-    match digit(0).zip(digit(1)).map(|(high, low): (u32, u32)| (high << 4 | low) as u8) {
-        None => [b'%', 0, 0, 0],
-        Some(octet @ (b'-' | b'.' | b'_' | b'~' | b'*' | b'$')) => [octet, 0, 0, 2],
-        Some(octet) if octet.is_ascii_alphanumeric() => [octet, 0, 0, 2],
-        Some(octet) => escape(octet, 2),
-    }
+/// The octet that the two hex digits at the start of `text` stand for.
+fn escaped_octet(text: &[u8]) -> Option<u8> {
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
+    let &[high, low] = text.first_chunk()?;
+    Some(digit(high)? << 4 | digit(low)?)
 }
 
 fn hex(nibble: u8) -> u8 {

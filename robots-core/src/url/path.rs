@@ -38,6 +38,12 @@ impl<'u> Path<'u> {
         Cursor { queued, ..Cursor::new(self.text, self.dialect) }
     }
 
+    /// A position in this path, from the parts of a cursor.
+    #[inline]
+    pub(crate) fn cursor(self, rest: &'u [u8], queued: u16) -> Cursor<'u> {
+        Cursor { rest, queued, dialect: self.dialect }
+    }
+
     /// The position after the leading `/`, where tries start.
     #[inline]
     pub(crate) fn after_slash(self) -> Cursor<'u> {

@@ -37,14 +37,15 @@ pub fn exercise(table: &[u8], text: &[u8]) -> bool {
     !agents.is_empty()
 }
 
-/// The length of a source with its patterns counted after escaping, which is what size bounds
-/// are stated in.
-pub fn escaped_len(source: &[u8]) -> usize {
+/// The most bytes that a `small` table may have: three times its source, with patterns counted
+/// after escaping, plus 256.
+pub fn small_bound(source: &[u8]) -> usize {
     let growth = |line: &[u8]| {
         let line = line.split(|&byte| byte == b'#').next().unwrap();
         let start = line.iter().position(|byte| b"/*".contains(byte)).unwrap_or(line.len());
         let pattern = line[start..].trim_ascii_end();
         crate::naive::tokens(pattern, Default::default()).len().saturating_sub(pattern.len())
     };
-    source.len() + source.split(|byte| b"\r\n".contains(byte)).map(growth).sum::<usize>()
+    let growth: usize = source.split(|byte| b"\r\n".contains(byte)).map(growth).sum();
+    3 * (source.len() + growth) + 256
 }
