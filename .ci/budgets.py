@@ -1,0 +1,80 @@
+"""Measures what `Agent::allows` costs on thumbv6m, and fails if it is over budget.
+
+Usage: budgets.py WITH_LOOKUP WITHOUT_LOOKUP SOURCE
+
+The first two are builds of the `budget` probe, and SOURCE is the robots.txt that it compiles.
+"""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+MAX_FLASH = 4096
+MAX_STACK = 512
+ENTRY = "measured"
+
+
+@dataclass
+class Function:
+    frame: int = 0
+    callees: set[str] = field(default_factory=set)
+    unbounded: list[str] = field(default_factory=list)
+
+
+def output(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def flash_and_ram(program: str) -> tuple[int, int]:
+    text, data, bss = map(int, output("llvm-size", program).splitlines()[1].split()[:3])
+    return text, data + bss
+
+
+def read_functions(program: str) -> dict[str, Function]:
+    """Adds up every push in a function, so a frame is never underestimated."""
+    functions: dict[str, Function] = {}
+    name = ""
+    for line in output("llvm-objdump", "-d", "--no-show-raw-insn", program).splitlines():
+        if label := re.fullmatch(r"[0-9a-f]+ <([^$].*)>:", line):
+            name = label[1]
+            functions[name] = Function()
+        elif pushed := re.search(r"\tpush\t\{(.*)\}", line):
+            functions[name].frame += 4 * len(pushed[1].split(","))
+        elif reserved := re.search(r"\tsub\tsp, #(\w+)", line):
+            functions[name].frame += int(reserved[1], 0)
+        elif jump := re.search(r"\t(b\w*)\t0x\w+ <([^$][^+>]*)(\+\w+)?>", line):
+            is_call = jump[1] == "bl" and not jump[3]
+            if jump[2] != name or is_call:
+                functions[name].callees.add(jump[2])
+        elif re.search(r"\t(blx\t|bx\tr|(add|mov)\tsp, r)", line):
+            functions[name].unbounded.append(line)
+    return functions
+
+
+def deepest_stack(functions: dict[str, Function], name: str, callers: list[str]) -> int:
+    """The bound holds for any table, because it follows every call that the code has."""
+    function = functions[name]
+    if name in callers or function.unbounded:
+        sys.exit(f"the stack of {name} has no bound: {function.unbounded or 'it recurses'}")
+    below = (deepest_stack(functions, callee, [*callers, name]) for callee in function.callees)
+    return function.frame + max(below, default=0)
+
+
+def main(program: str, baseline: str, source: str) -> None:
+    flash, ram = (a - b for a, b in zip(flash_and_ram(program), flash_and_ram(baseline)))
+    stack = deepest_stack(read_functions(program), ENTRY, [])
+    print(f"Agent::allows: {flash} bytes of flash, {ram} of static RAM, {stack} of stack")
+    if not (0 < flash <= MAX_FLASH and ram == 0 and 0 < stack <= MAX_STACK):
+        sys.exit(f"the budget is {MAX_FLASH} bytes of flash, no RAM and {MAX_STACK} of stack")
+
+    binary = Path(program).read_bytes()
+    if b"RDFA" not in binary:
+        sys.exit("the table is not in the binary")
+    if leaked := [line for line in Path(source).read_bytes().splitlines() if line and line in binary]:
+        sys.exit(f"the source is in the binary: {leaked}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

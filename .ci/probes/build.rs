@@ -1,0 +1,44 @@
+//! Compiles some of the shared cases, and one file of the corpus, for the probes.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+use robots_build::{Compiler, Layout, Lints};
+use robots_testkit::{DIALECTS, cases};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed={}", cases::VARIABLE);
+    let out_dir = env::var("OUT_DIR")?;
+    let github = Path::new(&env::var(cases::VARIABLE)?).join("corpus/files/github.com.txt");
+    Compiler::new().lints(Lints::Allow).build(github, "github")?;
+    fs::write(format!("{out_dir}/cases.rs"), cases_as_rust()?)?;
+
+    if env::var("CARGO_CFG_TARGET_ARCH")? == "arm" {
+        fs::copy("../../examples/firmware/memory/arm.x", format!("{out_dir}/memory.x"))?;
+        println!("cargo::rustc-link-search={out_dir}");
+        println!("cargo::rustc-link-arg=-Tlink.x");
+    }
+    Ok(())
+}
+
+/// As many as fit the board's 256 KiB of flash, in both dialects and both layouts.
+fn cases_as_rust() -> Result<String, Box<dyn Error>> {
+    let is_modest = |file: &cases::CaseFile| (500..2000).contains(&file.text.len());
+    let corpus = cases::shared("corpus").into_iter().filter(is_modest).step_by(150);
+    let files = cases::shared("edges").into_iter().chain(cases::shared("google-spec"));
+    let mut code = "&[".to_owned();
+    for (number, file) in files.filter(|file| file.text.len() < 2000).chain(corpus).enumerate() {
+        let dialect = DIALECTS[number % 2];
+        let layout = if number % 3 == 0 { Layout::Fast } else { Layout::Small };
+        let compiler = Compiler::new().dialect(dialect).layout(layout).explain(true);
+        let table = compiler.compile(&file.text)?.into_table();
+        write!(code, "({:?}, b\"{}\", &[", file.name, table.escape_ascii())?;
+        for case in file.cases.iter().take(40) {
+            write!(code, "({:?}, {:?}, {:?}),", case.agent, case.url, case.expected(dialect))?;
+        }
+        code += "]),\n";
+    }
+    Ok(code + "]")
+}

@@ -1,0 +1,18 @@
+//! No bytes that pass the checksum make a lookup panic or hang.
+
+#![no_main]
+
+use robots_build::internal::inspect::inspect;
+use robots_testkit::tables::{exercise, reseal};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let mut table = data.to_vec();
+    reseal(&mut table);
+    // The table's own text is the likeliest to match its labels.
+    let echo = [b"/", &data[data.len().min(20)..data.len().min(80)]].concat();
+    let header = b"Mozilla/5.0 (compatible; abot/1)";
+    for text in [&echo[..], header, b"/", b"/search/a?sort=1&utm_a%2Fb/print/x.pdf", &[b'a'; 99]] {
+        exercise(&table, text);
+    }
+    let _ = inspect(&table);
+});

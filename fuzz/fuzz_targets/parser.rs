@@ -1,0 +1,34 @@
+//! Any bytes compile, lint, join and diff, and what comes of them is consistent.
+
+#![no_main]
+
+use robots_build::internal::diff::{Outcome, diff};
+use robots_build::internal::explain::explain;
+use robots_build::{Compiler, Layout, Source};
+use robots_testkit::DIALECTS;
+use robots_testkit::tables::{exercise, small_bound};
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    let compiler = Compiler::new().dialect(DIALECTS[text.len() % 2]);
+    let whole = Source::new("whole", text);
+    let last_word = text.rsplit(u8::is_ascii_whitespace).next().unwrap();
+
+    let small = compiler.clone().layout(Layout::Small).compile(text).unwrap();
+    assert!(exercise(small.table(), last_word) && small.table().len() <= small_bound(text));
+    for finding in compiler.lint(std::slice::from_ref(&whole)).unwrap() {
+        assert!(finding.to_string().chars().all(|it| it == '\n' || !it.is_control()));
+    }
+
+    let why = explain(&compiler, std::slice::from_ref(&whole), last_word).unwrap();
+    assert_eq!(why.allows, why.is_exempt || why.matches.first().is_none_or(|it| it.allows));
+
+    let (front, back) = text.split_at(text.len() / 2);
+    let halves = [Source::new("front", front), Source::new("back", back)];
+    let joined = compiler.join(&halves).unwrap();
+    let keeping = compiler.clone().layout(Layout::Small).records(["License"]);
+    assert_eq!(keeping.compile(&joined).unwrap().table(), keeping.compile_all(&halves).unwrap().table());
+
+    let alone = Source::new("alone", compiler.join(std::slice::from_ref(&whole)).unwrap());
+    assert_eq!(diff(&compiler, &whole, &alone, 100_000).unwrap().outcome(), Outcome::Same);
+    diff(&compiler, &whole, &halves[0], 100_000).unwrap();
+});
