@@ -101,8 +101,11 @@ impl Input {
             let given = value.text("robots!(\"robots.txt\")")?;
             let path = package.join(&given);
             let source = Source::read(&path).map_err(|error| {
-                let hint =
-                    if path.exists() { "" } else { "\npaths start at the package's Cargo.toml" };
+                let hint = if path.exists() {
+                    ""
+                } else {
+                    "\na relative path starts at the package's Cargo.toml"
+                };
                 Error::new(value.span(), format!("{error}{hint}"))
             })?;
             self.sources.push(Source::new(given, source.bytes()));

@@ -9,6 +9,7 @@ use super::Lint;
 use super::report::{Report, and_more};
 use crate::parse::Line;
 use crate::parse::key::Key;
+use crate::resolve::families::{Follows, follows};
 use crate::resolve::{NamedAgent, Site, names};
 use crate::text::quoted;
 
@@ -87,21 +88,32 @@ fn check_name(line: &Line, report: &mut Report<'_>) {
 }
 
 pub fn check_agents(site: &Site<'_>, report: &mut Report<'_>) {
-    let default_rules = site.rules_of(site.blocks_of(site.find(names::DEFAULT)));
-    let first_block = default_rules.iter().filter(|rule| !rule.allows).map(|rule| rule.line).min();
-    for agent in site.agents.iter().filter(|agent| agent.name != names::DEFAULT) {
+    let named = site.agents.iter().filter(|agent| agent.name != names::DEFAULT);
+    let (browsers, crawlers): (Vec<_>, Vec<_>) =
+        named.partition(|agent| names::is_browser_name(&agent.name));
+    for agent in browsers {
         let (line, name) = (&site.document[agent.first_line], quoted(agent.name.as_bytes()));
-        if names::is_browser_name(&agent.name) {
-            let message = format!("the name is read as {name}, which browsers send, not a crawler");
-            let help = "give the crawler's own name, as in `User-agent: FooBot`";
-            report.add(Lint::BrowserName, line, line.fields.value, &message, help);
-        } else if let Some(block) = first_block.filter(|_| is_freed_by_accident(site, agent)) {
-            let message = format!("{name} may fetch everything: a named crawler ignores `*`");
-            let help = "repeat the rules of `*` in its group, or write `Allow: /` if that is meant";
-            let related = [(block, "this does not apply to it")];
-            let place = (line, line.fields.value);
-            report.add_related(Lint::LiftedBlocks, place, &message, help, &related);
-        }
+        let message = format!("the name is read as {name}, which browsers send, not a crawler");
+        let help = "give the crawler's own name, as in `User-agent: FooBot`";
+        report.add(Lint::BrowserName, line, line.fields.value, &message, help);
+    }
+    check_lifted_blocks(site, crawlers, report);
+}
+
+fn check_lifted_blocks(site: &Site<'_>, mut agents: Vec<&NamedAgent>, report: &mut Report<'_>) {
+    let default_rules = site.rules_of(site.blocks_of(site.find(names::DEFAULT)));
+    let blocks = default_rules.iter().filter(|rule| !rule.allows);
+    let Some(first_block) = blocks.map(|rule| rule.line).min() else {
+        return;
+    };
+    agents.retain(|agent| is_freed_by_accident(site, agent));
+    for group in agents.chunk_by(|a, b| a.blocks == b.blocks) {
+        let (line, name) = (&site.document[group[0].first_line], quoted(group[0].name.as_bytes()));
+        let more = and_more(group.len(), "agent");
+        let message = format!("{name}{more} may fetch everything: a named crawler ignores `*`");
+        let help = "repeat the rules of `*` in its group, or write `Allow: /` if that is meant";
+        let related = [(first_block, "this does not apply to it")];
+        report.add_related(Lint::LiftedBlocks, (line, line.fields.value), &message, help, &related);
     }
 }
 
@@ -109,5 +121,7 @@ pub fn check_agents(site: &Site<'_>, report: &mut Report<'_>) {
 /// likely there to end the group.
 fn is_freed_by_accident(site: &Site<'_>, agent: &NamedAgent) -> bool {
     let has_no_rules = agent.blocks.iter().all(|&block| site[block].rules.is_empty());
-    has_no_rules && (agent.blocks.is_empty() || agent.delay.is_some())
+    let is_free_anyway =
+        !site.options.no_families && matches!(follows(&agent.name), Some(Follows::Nobody));
+    has_no_rules && !is_free_anyway && (agent.blocks.is_empty() || agent.delay.is_some())
 }

@@ -45,18 +45,19 @@ fn with_lines<'a>(
     mut group: Group<'a>,
     lines: impl Iterator<Item = (&'a Location, &'a str)>,
 ) -> Group<'a> {
-    let mut previous_file = None;
-    for (location, label) in lines {
-        let kind = previous_file.map_or(AnnotationKind::Primary, |_| AnnotationKind::Context);
+    for (position, (location, label)) in lines.enumerate() {
+        let kind = if position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
         let (line, column) = (location.line() as usize, location.column() as usize);
-        // An excerpt may be shortened or escaped, so the column can't be left to the renderer.
-        if previous_file.replace(location.file()) != Some(location.file()) {
-            group = group.element(Origin::path(location.file()).line(line).char_column(column));
-        }
         let label = Some(label).filter(|label| !label.is_empty());
         let mark = kind.span(location.highlight.clone()).label(label);
-        group =
-            group.element(Snippet::source(location.excerpt()).line_start(line).annotation(mark));
+        let snippet = Snippet::source(location.excerpt()).line_start(line).annotation(mark);
+        // The renderer counts the column in the excerpt, which may be shortened or escaped.
+        group = if location.excerpt()[..location.highlight.start].chars().count() + 1 == column {
+            group.element(snippet.path(location.file()))
+        } else {
+            let origin = Origin::path(location.file()).line(line).char_column(column);
+            group.element(origin).element(snippet)
+        };
     }
     group
 }

@@ -61,9 +61,10 @@ fn mend_for_unmatchable(pattern: &[u8]) -> String {
     let mended = match (pattern, find(pattern, b"://")) {
         (_, Some(scheme_end)) => {
             let rest = &pattern[scheme_end + 3..];
-            rest.iter()
-                .position(|&byte| byte == b'/')
-                .map_or(b"/".to_vec(), |at| rest[at..].to_vec())
+            let (host, path) = rest.split_at(find(rest, b"/").unwrap_or(rest.len()));
+            // The host is often another site's, and its path alone might block all of this one.
+            let path = quoted(if path.is_empty() { b"/" } else { path });
+            return format!("write {path}, in the robots.txt of {}", quoted(host));
         }
         ([b'^', path @ ..], _) if path.starts_with(b"/") => path.to_vec(),
         ([b'"' | b'\'', ..], _) => return "remove the quotes".to_owned(),

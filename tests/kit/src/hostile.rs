@@ -95,9 +95,10 @@ fn overlapping_groups(size: usize) -> File {
     File { groups: (0..count).map(group).collect() }
 }
 
-/// Agents to ask about: the first, a later one, and the default.
-pub fn agents() -> [String; 3] {
-    [name(0), name(5), "*".to_owned()]
+/// Agents to ask about: the first few of the first group, and of the last.
+pub fn agents(file: &File) -> impl Iterator<Item = &String> {
+    let ends = file.groups.first().into_iter().chain(file.groups[1..].last());
+    ends.flat_map(|group| group.agents.iter().take(2))
 }
 
 /// URLs at and near some of the rules of `file`.

@@ -1,0 +1,265 @@
+//! The `robots` command as scripts see it: output, messages and exit codes.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use robots_core::{Agent, Robots};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const SITE: &str =
+    "User-agent: *\nDisallow: /a\nAllow: /a/b\nUser-agent: Googlebot\nDisallow: /g\n";
+
+/// A folder with a `robots.txt`, in which commands run.
+struct Folder(TempDir);
+
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap()).with("robots.txt", SITE)
+    }
+
+    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::write(self.0.path().join(name), content).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_robots"));
+        command.args(arguments.split(' ')).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn pipe(&self, input: impl AsRef<[u8]>, arguments: &str) -> Run {
+        let path = self.0.path().join("input");
+        fs::write(&path, input).unwrap();
+        let output = self.command(arguments).stdin(fs::File::open(path).unwrap()).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Run { code: output.status.code().unwrap(), out, err }
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.pipe("", arguments)
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn is(&self, code: i32, out: &str) {
+        assert_eq!((self.code, &*self.out, &*self.err), (code, out, ""));
+    }
+
+    /// The parts stand in this order, on standard output and then standard error.
+    #[track_caller]
+    fn has(&self, code: i32, parts: &[&str]) {
+        let all = [&*self.out, &self.err].concat();
+        let rest = parts.iter().try_fold(&*all, |rest, part| Some(rest.split_once(part)?.1));
+        assert!(self.code == code && rest.is_some(), "exit code {}\n{all}", self.code);
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+#[test]
+fn check_prints_verdicts_and_compares_them_with_the_expected_one() {
+    let folder = Folder::new();
+    folder.run("check robots.txt /x http://e/a/b").is(0, "allow\t-\t/x\nallow\t3\thttp://e/a/b\n");
+    folder.run("check robots.txt /a /x").is(1, "disallow\t2\t/a\nallow\t-\t/x\n");
+    folder.run("check robots.txt /a --expect disallow --layout small").is(0, "disallow\t2\t/a\n");
+    folder.run("check robots.txt /g --agent Googlebot-News").is(1, "disallow\t5\t/g\n");
+    folder.run("check robots.txt /g --agent Googlebot-News --no-families").is(0, "allow\t-\t/g\n");
+    folder.run("check robots.txt /%61 --dialect google").is(0, "allow\t-\t/%61\n");
+    folder.pipe(SITE, "check - /%61").is(1, "disallow\t2\t/%61\n");
+}
+
+#[test]
+fn check_streams_standard_input_however_it_was_saved() {
+    let (folder, lines) = (Folder::new(), "/g\r\n\r\nGooglebot/2.1\t/g\r\n /a ");
+    let utf16 = ["\u{FEFF}", lines].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [lines.into(), format!("\u{FEFF}{lines}").into_bytes(), utf16] {
+        let expected = "allow\t-\t/g\ndisallow\t5\t/g\ndisallow\t2\t/a\n";
+        folder.pipe(input, "check robots.txt").is(1, expected);
+    }
+}
+
+#[test]
+fn check_answers_line_by_line_and_takes_a_closed_pipe_calmly() {
+    let folder = Folder::new();
+    let mut command = folder.command("check robots.txt");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (mut input, mut answer) = (child.stdin.take().unwrap(), String::new());
+    writeln!(input, "/x").unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut answer).unwrap();
+    assert_eq!(answer, "allow\t-\t/x\n");
+    while writeln!(input, "/x").is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn doubtful_queries_get_a_warning() {
+    let folder = Folder::new();
+    for command in ["check", "explain"] {
+        let run = |rest| folder.run(&format!("{command} robots.txt {rest}"));
+        run("admin/x").has(0, &["warning", "relative link", "`/x`"]);
+        run("/é --dialect google").has(0, &["warning", "not percent-encoded"]);
+        run("/ --dialect google --agent Googlebot/2.1").has(0, &["warning", "not a header"]);
+    }
+}
+
+#[test]
+fn errors_name_their_cause_and_exit_with_two() {
+    let folder = Folder::new().with("big.txt", vec![b'\n'; (16 << 20) + 1]);
+    folder.run("compile robots.txt -o table").has(0, &[]);
+    for (arguments, cause) in [
+        ("check robots.txt", "no URL"),
+        ("check -", "give the URLs as arguments"),
+        ("check missing.txt /", "cannot read missing.txt: "),
+        ("check big.txt /", "limit of 16 MiB"),
+        ("check table /", "is a compiled table"),
+        ("check robots.txt / --dialect bing", "standard, google"),
+        ("compile robots.txt -o ./robots.txt", "is a source"),
+        ("compile robots.txt -o missing/table", "cannot write missing/table: "),
+        ("lint robots.txt missing.txt", "cannot read missing.txt: "),
+        ("diff - -", "only once"),
+        ("inspect missing.txt", "cannot read missing.txt: "),
+    ] {
+        folder.run(arguments).has(2, &["error", cause]);
+    }
+    assert_eq!(folder.read("robots.txt"), SITE.as_bytes());
+}
+
+#[test]
+fn compile_says_whether_the_rules_changed_and_keeps_a_good_table_after_an_error() {
+    let (folder, compile) = (Folder::new(), "compile - -o t --agent Googlebot --origin https://e");
+    folder.pipe(SITE, compile).has(0, &["written\t"]);
+    let table = folder.read("t");
+    let agent = Agent::from_bytes(&table).unwrap();
+    assert_eq!((agent.allows("/g"), agent.origin()), (false, Some("https://e")));
+
+    folder
+        .pipe(format!("# new\n{SITE}"), compile)
+        .is(0, &format!("unchanged\t{}\tt\n", table.len()));
+    folder.pipe("Disallow: /", &format!("{compile} --lints deny")).has(2, &["no-group"]);
+    assert_eq!(folder.read("t"), table);
+    folder.pipe(SITE.replace("/g", "/h"), compile).has(0, &["written\t"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_midway_leaves_the_old_table() {
+    let folder = Folder::new().with("large.txt", "User-agent: *\nDisallow: /*a");
+    folder.run("compile robots.txt -o t").has(0, &[]);
+    let table = folder.read("t");
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" compile large.txt -o t";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_robots")]).current_dir(&folder.0);
+    assert_eq!((shell.output().unwrap().status.code(), folder.read("t")), (Some(2), table));
+}
+
+#[test]
+fn compile_joins_files() {
+    let folder = Folder::new().with("open.txt", "User-agent: FooBot");
+    folder.run("compile open.txt robots.txt -o t --text all.txt").has(0, &["\tt\n", "\tall.txt\n"]);
+    assert!(Robots::from_bytes(&folder.read("t")).unwrap().agent("FooBot").allows("/a"));
+    folder.run("check all.txt /a --agent FooBot").is(0, "allow\t-\t/a\n");
+}
+
+#[test]
+fn lint_reports_as_text_and_as_json() {
+    let folder = Folder::new().with("site.txt", "User-agent: *\nDisallow: \"a\x1B\"");
+    folder.run("lint robots.txt").is(0, "");
+    folder.run("lint site.txt").has(1, &["[unmatchable-pattern]", "site.txt:2:11", "help", "hint"]);
+    folder.run("lint site.txt --allow unmatchable-pattern").has(0, &["`/robots.txt`"]);
+    let expected = json!({ "findings": [{
+        "file": "site.txt", "line": 2, "column": 11, "excerpt": "Disallow: \"a\\x1B\"",
+        "lint": "unmatchable-pattern", "help": "remove the quotes", "related": [],
+        "message": "a pattern that starts with neither `/` nor `*` matches nothing",
+    }] });
+    assert_eq!(folder.run("lint robots.txt site.txt --format json").json(), expected);
+}
+
+#[test]
+fn colour_is_on_only_when_it_is_wanted() {
+    let folder = Folder::new().with("site.txt", "Disallow: /");
+    let has_colour = |variables: &[&str]| {
+        let mut command = folder.command("lint site.txt");
+        command.env_remove("NO_COLOR").envs(variables.iter().map(|name| (name, "1")));
+        command.output().unwrap().stdout.contains(&0x1B)
+    };
+    assert!(has_colour(&["CLICOLOR_FORCE"]));
+    assert!(!has_colour(&[]) && !has_colour(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn no_command_passes_on_a_control_character() {
+    let text = "User-agent: *\nDisallow: /\x1B[2J\u{9B} x\nSitemap: \x1B]0;\x07\nLicense: \x1B";
+    let folder = Folder::new().with("\u{9B}.txt", text);
+    for arguments in [
+        "check \u{9B}.txt /\x1B[2J\u{9B}%20x",
+        "explain \u{9B}.txt /\x1B[2J\u{9B}%20x --agent a\x1B",
+        "lint \u{9B}.txt",
+        "diff robots.txt \u{9B}.txt --dialect google",
+        "diff robots.txt \u{9B}.txt --dialect google --format json",
+        "inspect \u{9B}.txt --dump --dialect google",
+    ] {
+        let run = folder.run(arguments);
+        let is_raw = |it: char| it.is_control() && !"\t\n".contains(it);
+        assert!(run.code < 2 && ![run.out, run.err].concat().contains(is_raw), "{arguments:?}");
+    }
+}
+
+#[test]
+fn explain_gives_the_group_the_matches_and_the_winner() {
+    let folder = Folder::new();
+    let matches =
+        ["line 3, length 4: Allow: /a/b", "line 2, length 2: Disallow: /a", "line 3 wins"];
+    folder.run("explain robots.txt /a/b").has(0, &[&["allow: /a/b", "`*`"], &matches[..]].concat());
+    let parts = ["allow: /a", "follows Googlebot", "4 | User-agent: Googlebot", "no rule matches"];
+    folder.run("explain robots.txt /a --agent Applebot").has(0, &parts);
+}
+
+#[test]
+fn diff_proves_no_change_or_shows_one() {
+    let folder = Folder::new().with("new.txt", SITE.replace("/a/b", "/a/c"));
+    folder
+        .pipe(format!("{SITE}Disallow: /g/h"), "diff robots.txt -")
+        .is(0, "no change in meaning\n");
+    folder.run("diff robots.txt new.txt --agent Googlebot").is(0, "no change in meaning\n");
+    folder.run("diff robots.txt new.txt --work-limit 1").has(2, &["error", "--work-limit 1"]);
+    folder.run("diff robots.txt new.txt").has(1, &["now disallowed: /a/b", "now allowed: /a/c"]);
+
+    let rule = |line, text| json!({ "line": line, "text": text });
+    let expected = json!({ "result": "different", "records": [], "agents": [{
+        "names": ["*"], "more": false, "undecided": false, "crawl_delay": null, "records": [],
+        "now_disallowed": [{ "url": "/a/b", "old": rule(3, "Allow: /a/b"), "new": rule(2, "Disallow: /a") }],
+        "now_allowed": [{ "url": "/a/c", "old": rule(2, "Disallow: /a"), "new": rule(3, "Allow: /a/c") }],
+    }] });
+    assert_eq!(folder.run("diff robots.txt new.txt --format json").json(), expected);
+}
+
+#[test]
+fn inspect_accounts_for_every_byte_of_a_file_or_a_table() {
+    let folder = Folder::new().with("robots.txt", format!("{SITE}Disallow: /*.pdf"));
+    folder.run("compile robots.txt -o t").has(0, &[]);
+    let (run, table) = (folder.run("inspect t --dump"), folder.read("t"));
+    folder.run("inspect robots.txt --dump").is(0, &run.out);
+    run.has(0, &["1  by DFA", "Googlebot", "automaton:", "\".pdf\""]);
+    let parts = run.out.split("\n\n").nth(1).unwrap().lines().skip(1);
+    let bytes = parts.map(|line| line.split_whitespace().next().unwrap().parse::<usize>().unwrap());
+    assert_eq!(bytes.sum::<usize>(), table.len());
+    folder.pipe(&table[..40], "inspect -").has(2, &["truncated"]);
+}

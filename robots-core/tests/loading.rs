@@ -1,0 +1,146 @@
+//! Tables that arrive damaged, from the future, or from an enemy.
+
+use fastrand::Rng;
+use robots_build::Compiler;
+use robots_core::{Agent, LoadError, Robots};
+use robots_testkit::tables::{exercise, reseal};
+use robots_testkit::{DIALECTS, LAYOUTS};
+
+const TEXT: &str = "User-agent: abot\nLicense: /terms\nCrawl-delay: 1.5\nDisallow: /a*b*c$\n\
+    Allow: /ab\nUser-agent: *\nDisallow: /*.pdf\nDisallow: /cart\nSitemap: https://e.example/s";
+
+/// For all agents and for one, in each layout and dialect.
+fn samples() -> Vec<Vec<u8>> {
+    let mut tables = Vec::new();
+    for (layout, dialect) in LAYOUTS.into_iter().zip(DIALECTS) {
+        let all = Compiler::new().layout(layout).dialect(dialect).records(["License"]);
+        let one = all.clone().agent("abot").explain(true).origin("https://e.example");
+        tables.extend([all, one].map(|compiler| compiler.compile(TEXT).unwrap().into_table()));
+    }
+    tables
+}
+
+/// Why both loaders refuse `bytes`.
+fn refusal(bytes: &[u8]) -> LoadError {
+    let error = Robots::from_bytes(bytes).unwrap_err();
+    assert_eq!(Agent::from_bytes(bytes).unwrap_err(), error);
+    error
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    for table in samples() {
+        (0..table.len()).for_each(|len| assert_eq!(refusal(&table[..len]), LoadError::Truncated));
+    }
+}
+
+#[test]
+fn every_flipped_bit_is_refused() {
+    for mut table in samples() {
+        for (at, bit) in (0..table.len()).flat_map(|at| (0..8).map(move |bit| (at, 1 << bit))) {
+            table[at] ^= bit;
+            let expected = match at {
+                0..4 => LoadError::NotATable,
+                6..10 if table[at] & bit != 0 => LoadError::Truncated,
+                _ => LoadError::Damaged,
+            };
+            assert_eq!(refusal(&table), expected, "byte {at}, bit {bit}");
+            table[at] ^= bit;
+        }
+    }
+}
+
+#[test]
+fn other_refusals_name_their_cause() {
+    let [all, one, ..] = &samples()[..] else { unreachable!() };
+    assert_eq!(Agent::from_bytes(all).unwrap_err(), LoadError::AllAgents);
+    assert_eq!(Robots::from_bytes(one).unwrap_err(), LoadError::OneAgent);
+    assert_eq!(refusal(TEXT.as_bytes()), LoadError::NotATable);
+    assert_eq!(refusal(&[&all[..], &[0xFF]].concat()), LoadError::TrailingBytes);
+
+    let mut newer = all.clone();
+    newer[4] = 2;
+    reseal(&mut newer);
+    assert_eq!(refusal(&newer), LoadError::NewerFormat { version: 2 });
+    assert!(refusal(&newer).to_string().contains("newer format 2"));
+}
+
+#[test]
+fn a_table_loads_at_any_address() {
+    for offset in 0..8 {
+        let buffer = [vec![0; offset], samples().swap_remove(0)].concat();
+        let agent = Robots::from_bytes(&buffer[offset..]).unwrap().agent("x");
+        assert!(!agent.allows("/papers/a.pdf") && agent.allows("/papers/a.html"));
+    }
+}
+
+#[test]
+fn an_update_must_be_for_the_same_agent_and_origin() {
+    let compile = |agent: &str, origin: Option<&str>, text: &str| {
+        let compiler = origin.into_iter().fold(Compiler::new().agent(agent), Compiler::origin);
+        compiler.compile(text).unwrap().into_table()
+    };
+    let old = compile("abot", Some("https://e.example"), TEXT);
+    let old = Agent::from_bytes(&old).unwrap();
+    // The new file no longer names the agent, and its origin is spelt another way.
+    let new = compile("ABot/2.0", Some("HTTPS://E.example:443/a"), "User-agent: *\nDisallow: /n");
+    assert!(!old.load_update(&new).unwrap().allows("/n"));
+
+    for (agent, origin, expected) in [
+        ("bbot", Some("https://e.example"), LoadError::OtherAgent),
+        ("abot", Some("http://e.example"), LoadError::OtherOrigin),
+        ("abot", None, LoadError::OtherOrigin),
+    ] {
+        assert_eq!(old.load_update(&compile(agent, origin, TEXT)).unwrap_err(), expected);
+    }
+}
+
+#[test]
+fn changed_bytes_that_pass_the_checksum_never_panic() {
+    let (mut rng, mut loaded) = (Rng::with_seed(3), 0);
+    for sample in samples() {
+        for _ in 0..1500 {
+            let mut table = sample.clone();
+            for _ in 0..rng.usize(1..4) {
+                // Most of a `fast` table is its filters, so its two ends get extra blows.
+                let near = rng.usize(..table.len().min(100));
+                let at = [near, table.len() - 1 - near, rng.usize(..table.len())][rng.usize(..3)];
+                table[at] = [rng.u8(..), 0, 0xFF, table[at] ^ 1][rng.usize(..4)];
+            }
+            reseal(&mut table);
+            for text in ["/axbxc", "/cart/%41.pdf", "Mozilla/5.0 (compatible; abot/1)"] {
+                loaded += usize::from(exercise(&table, text.as_bytes()));
+            }
+        }
+    }
+    assert!(loaded > 9000, "only {loaded} of the changed tables loaded");
+}
+
+/// Five layers of `width` sibling searches for `a`, each of which leads to the whole next layer.
+/// No rule is in it, and a walk with no limit takes `width` to the fifth steps to learn that.
+fn table_with_shared_searches(width: usize) -> Vec<u8> {
+    let varint = |n: usize| [n as u8 | 0x80, (n >> 7) as u8 | 0x80, (n >> 14) as u8];
+    let mut tries = vec![0x60, 4];
+    for left in (0..5).flat_map(|_| (0..width).rev()) {
+        // Every search has 14 bytes, so the last of a layer pads its bound in place of a link.
+        tries.extend(if left > 0 { [1, 9, 0x8A, 0] } else { [0, 0x89, 0x80, 0] });
+        tries.extend([0xE1, b'a', 4]);
+        tries.extend(varint(4 + 14 * left));
+        tries.extend([0, b'z', 0, 0]);
+    }
+    tries.extend([0, 9, 1, b'z']);
+    let directory = [&varint(tries.len())[..], &[0, 5, 2, 0, 0, 0, 0]].concat();
+    let (profile, names) = ([1, 0, 0, 0, 0], [0, 2]);
+    let mut table =
+        [&b"RDFA\x01\x01...."[..], &directory, &tries, &profile, &names, b"...."].concat();
+    reseal(&mut table);
+    table
+}
+
+#[test]
+fn a_table_crafted_to_be_slow_runs_out_of_fuel_and_disallows() {
+    let allows =
+        |width| Agent::from_bytes(&table_with_shared_searches(width)).unwrap().allows("/aaaaaaaa");
+    assert!(allows(2), "the table is well formed");
+    assert!(!allows(500));
+}

@@ -1,0 +1,113 @@
+//! Every lint, on the examples of its manual page.
+
+use robots_build::lint::{Finding, Lint};
+use robots_build::{Compiler, Dialect, ErrorKind, Lints, Source};
+
+fn lint(text: impl Into<Vec<u8>>) -> Vec<Finding> {
+    Compiler::new().lint(&[Source::new("robots.txt", text)]).unwrap()
+}
+
+/// Those that the page can only describe.
+fn described_example(lint: Lint) -> Vec<u8> {
+    let lines = |count, line: &str| (0..count).map(|n| format!("{line}{n}\n")).collect::<String>();
+    match lint {
+        Lint::GoogleEncoding => {
+            "\u{FEFF}User-agent: *".encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        Lint::GoogleSizeLimit => {
+            format!("User-agent: *\n{}", lines(30_000, "Disallow: /products/")).into()
+        }
+        Lint::LintLimit => format!("User-agent: *\n{}", lines(20_000, "/page")).into(),
+        _ => panic!("docs/lints.md has no example for {lint}"),
+    }
+}
+
+#[test]
+fn each_example_gives_its_lint_and_builds_run_those_so_marked() {
+    let page = include_str!("../docs/lints.md").replace('\r', "");
+    let sections: Vec<_> = page.split("\n### ").skip(1).collect();
+    assert_eq!(sections.len(), Lint::ALL.len());
+    for (section, &expected) in sections.into_iter().zip(Lint::ALL) {
+        let mark = section.lines().next().unwrap().strip_prefix(expected.name()).unwrap();
+        let example = section.split("```").nth(1).and_then(|block| block.strip_prefix("robots\n"));
+        let text = example.map_or_else(|| described_example(expected), Vec::from);
+
+        let mut found: Vec<_> = lint(&*text).iter().map(Finding::lint).collect();
+        found.retain(|&lint| expected != Lint::LintLimit || lint != Lint::MissingKey);
+        assert_eq!(found, [expected]);
+
+        let warns = [Dialect::Standard, Dialect::Google].map(|dialect| {
+            let compiled = Compiler::new().dialect(dialect).compile(&text).unwrap();
+            compiled.warnings().iter().any(|finding| finding.lint() == expected)
+        });
+        assert_eq!(warns, [mark == " (builds)", mark.ends_with("builds)")], "{expected}");
+    }
+}
+
+#[test]
+fn ordinary_files_are_clean() {
+    for text in [
+        "",
+        "# nothing to see",
+        "Sitemap: https://example.com/sitemap.xml",
+        "User-agent: *\nDisallow:",
+        "User-agent: *\nDisallow: /\nUser-agent: Googlebot\nDisallow:",
+        "User-agent: *\nDisallow: /a\nUser-agent: Mediapartners-Google",
+        "User-agent: *\nDisallow: /a\nDisallow: /a/b\nAllow: /a/c$\nDisallow: /*?x[]=(1)",
+        "User-agent: FooBot/1.0\nUser-agent: BarBot\nCrawl-delay: .5\nDisallow: /.*\nHost: e.example",
+        include_str!("fixtures/sites/blog.txt"),
+    ] {
+        assert_eq!(lint(text), [], "{text}");
+    }
+}
+
+#[test]
+fn a_finding_shows_its_place_and_what_beats_it() {
+    let findings = lint("User-agent: *\n  Disallow: /é # no\nAllow: /%C3%A9");
+    let expected = "\
+warning[dead-rule]: this rule never wins
+ --> robots.txt:2:3
+  |
+2 |   Disallow: /é # no
+  |   ^^^^^^^^^^^^
+  |
+ ::: robots.txt:3:1
+  |
+3 | Allow: /%C3%A9
+  | -------------- this wins instead
+  |
+  = help: the longest pattern wins, and `Allow` wins a tie: remove one of the rules";
+    assert_eq!(findings[0].to_string(), expected);
+}
+
+#[test]
+fn an_excerpt_is_escaped_and_shortened_but_keeps_its_column() {
+    let text = format!("User-agent: *\nDisallow: /{}\x1B[2J\u{202E} x", "a".repeat(9000));
+    let shown = lint(text)[0].to_string();
+    assert!(
+        shown.contains("robots.txt:2:9017") && shown.contains(r"\x1B[2J\xE2\x80\xAE x"),
+        "{shown}"
+    );
+    assert!(shown.len() < 1000 && !shown.contains(['\x1B', '\u{202E}']));
+}
+
+#[test]
+fn the_mend_for_a_full_url_names_its_host() {
+    let findings = lint("User-agent: *\nDisallow: https://test.example.com");
+    assert_eq!(findings[0].help(), "write `/`, in the robots.txt of `test.example.com`");
+}
+
+#[test]
+fn agents_of_one_group_share_a_finding() {
+    let findings = lint("User-agent: *\nDisallow: /a\nUser-agent: a\nUser-agent: b\nUser-agent: c");
+    assert!(matches!(&findings[..], [only] if only.message().contains("2 more agents")));
+}
+
+#[test]
+fn the_level_decides_what_a_build_does() {
+    let compile = |level| Compiler::new().lints(level).compile("User-agent: *\nDisallow: a");
+    assert_eq!(compile(Lints::Allow).unwrap().warnings(), []);
+    let error = compile(Lints::Deny).unwrap_err();
+    assert_eq!((error.kind(), error.findings().len()), (ErrorKind::Denied, 1));
+    assert_eq!(error.findings(), compile(Lints::Warn).unwrap().warnings());
+}

@@ -1,0 +1,61 @@
+//! The macro's options, and its errors.
+
+#![cfg(feature = "macro")]
+
+use robots_build::{Compiler, Layout, Source};
+use robots_dfa::{Agent, Dialect, Robots, robots, robots_txt};
+
+const SHOP: &str = "tests/fixtures/sites/shop.txt";
+const LIST: &str = "tests/fixtures/sites/ai.robots.txt";
+
+fn table(compiler: Compiler, paths: &[&str]) -> Vec<u8> {
+    let sources: Vec<_> = paths.iter().map(|path| Source::read(path).unwrap()).collect();
+    compiler.compile_all(&sources).unwrap().into_table()
+}
+
+#[test]
+fn options_mean_what_the_compilers_do() {
+    static PLAIN: Robots = robots!("tests/fixtures/sites/shop.txt");
+    static ONE: Agent = robots!(
+        "tests/fixtures/sites/shop.txt",
+        agent = "Googlebot-Image",
+        dialect = google,
+        layout = small,
+        families = off,
+        explain = true,
+        origin = "https://example.com",
+        lints = allow,
+    );
+    const JOINED: Robots = robots!(
+        ["tests/fixtures/sites/ai.robots.txt", "tests/fixtures/sites/shop.txt"],
+        crawlers = [common, "Lantern"],
+        records = ["Content-Signal"],
+    );
+    assert_eq!(PLAIN.table(), table(Compiler::new(), &[SHOP]));
+
+    let one = Compiler::new().agent("Googlebot-Image").dialect(Dialect::Google).families(false);
+    let one = one.layout(Layout::Small).explain(true).origin("https://example.com");
+    assert_eq!(ONE.table(), table(one, &[SHOP]));
+
+    let joined = Compiler::new().crawlers(["common", "Lantern"]).records(["Content-Signal"]);
+    assert_eq!(JOINED.table(), table(joined.clone(), &[LIST, SHOP]));
+    let text = robots_txt!(["tests/fixtures/sites/ai.robots.txt", "tests/fixtures/sites/shop.txt"]);
+    assert_eq!(JOINED.table(), joined.compile(text).unwrap().table());
+}
+
+#[test]
+fn text_that_looks_like_code_stays_text() {
+    macro_rules! forwarded {
+        ($text:literal, $layout:expr) => {
+            robots!(text = $text, layout = $layout, explain)
+        };
+    }
+    let site = forwarded!("User-agent: *\nDisallow: /\"};panic!();{\\", small);
+    let rule = site.agent("x").explainer().unwrap().rule_for("/\"};panic!();{\\").unwrap();
+    assert_eq!(rule.text(), "Disallow: /\"};panic!();{\\");
+}
+
+#[test]
+fn mistakes_are_compile_errors_at_the_right_token() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}

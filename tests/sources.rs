@@ -1,0 +1,124 @@
+//! What does and does not change a table: how a file is saved, and how files are joined.
+
+use fastrand::Rng;
+use robots_build::{Compiler, ErrorKind, Source};
+use robots_testkit::{DIALECTS, LAYOUTS};
+
+const CLEAN: &str = "User-agent: FooBot\nCrawl-delay: 2\nDisallow: /café/\nAllow: /café/*.jpg$\n\n\
+    User-agent: *\nDisallow: /Cart\nSitemap: https://example.com/s.xml\n";
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    ["\u{FEFF}", text].concat().encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn a_file_saved_another_way_gives_the_same_table() {
+    let texts = [
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "\r\r\n"),
+        CLEAN.replace('\n', " \t# note\n\n"),
+        CLEAN.replace('\n', "\u{A0}\n \t"),
+        CLEAN.replace(": ", " :\t"),
+        CLEAN.replace(": ", "\u{FF1A}\u{3000}"),
+        CLEAN.replace("Disallow", "DISALLOW").replace("User-agent", "user-AGENT"),
+        CLEAN.replace('é', "%c3%a9"),
+        CLEAN.trim_end().to_owned(),
+        format!("\u{FEFF}{CLEAN}"),
+        format!("Robots file for example.com\n{CLEAN}"),
+        format!("{CLEAN}\x1A"),
+    ];
+    let encoded = [
+        utf16(CLEAN, u16::to_le_bytes),
+        utf16(&texts[0], u16::to_be_bytes),
+        [b"\xEF\xBB", CLEAN.as_bytes()].concat(),
+        [b"# caf\xE9\n", CLEAN.as_bytes()].concat(),
+    ];
+    for compiler in LAYOUTS.map(|layout| Compiler::new().layout(layout)) {
+        let clean = compiler.compile(CLEAN).unwrap();
+        for text in texts.iter().map(String::as_bytes).chain(encoded.iter().map(Vec::as_slice)) {
+            let saved = compiler.compile(text).unwrap();
+            assert!(saved.table() == clean.table(), "{}", text.escape_ascii());
+        }
+    }
+}
+
+#[test]
+fn the_case_of_a_name_changes_no_verdict() {
+    let compiled = Compiler::new().compile(CLEAN.replace("FooBot", "FOOBOT")).unwrap();
+    let agent = compiled.robots().unwrap().agent("FooBot");
+    assert!(!agent.allows("/café/") && agent.allows("/Cart"));
+}
+
+#[test]
+fn the_table_of_one_agent_changes_only_with_its_own_rules() {
+    let table = |text: &str| Compiler::new().agent("FooBot").compile(text).unwrap().into_table();
+    let reordered = CLEAN.replace("Disallow: /café/\n", "").replace("$\n", "$\nDisallow: /café/\n");
+    for same in [format!("# new\n{CLEAN}"), CLEAN.replace("/Cart", "/basket"), reordered] {
+        assert_eq!(table(&same), table(CLEAN), "{same}");
+    }
+    for other in [CLEAN.replace("jpg", "png"), CLEAN.replace(": 2", ": 3")] {
+        assert_ne!(table(&other), table(CLEAN), "{other}");
+    }
+}
+
+#[test]
+fn a_block_list_does_not_reach_the_last_agent_of_the_file_before_it() {
+    let site = "User-agent: Googlebot\nCrawl-delay: 1";
+    let list = "User-agent: GPTBot\nDisallow: /\n";
+    let allows_google = |compiled: Result<robots_build::Compiled, _>| {
+        compiled.unwrap().robots().unwrap().agent("Googlebot").allows("/")
+    };
+    let (compiler, sources) = (Compiler::new(), [site, list].map(|text| Source::new("", text)));
+    assert!(!allows_google(compiler.compile([site, list].join("\n"))));
+    assert!(allows_google(compiler.compile_all(&sources)));
+    assert!(allows_google(compiler.compile(compiler.join(&sources).unwrap())));
+}
+
+#[test]
+fn joined_text_compiles_to_the_table_of_its_files() {
+    #[rustfmt::skip]
+    const LINES: [&str; 14] = [
+        "User-agent: a", "User-agent: b", "User-agent: *", "User-agent:", "Disallow: /x",
+        "Disallow: /y", "Allow: /x/1", "Disallow:", "Crawl-delay: 4", "License: /l", "Host: h",
+        "Sitemap: https://e/s", "some words here", "# comment",
+    ];
+    let mut rng = Rng::with_seed(5);
+    for number in 0..1500 {
+        let mut file = || {
+            let lines: Vec<_> = (0..rng.usize(..7)).map(|_| LINES[rng.usize(..14)]).collect();
+            let mark = if rng.u8(..5) == 0 { "\u{FEFF}" } else { "" };
+            Source::new("", [mark, &lines.join(["\n", "\r", "\r\n"][rng.usize(..3)])].concat())
+        };
+        let sources = [file(), file(), file()];
+        let compiler = Compiler::new().dialect(DIALECTS[number % 2]).records(["License"]);
+        let joined = compiler.join(&sources).unwrap();
+        let tables = [compiler.compile(&joined), compiler.compile_all(&sources)];
+        let [of_text, of_files] = tables.map(|compiled| compiled.unwrap().into_table());
+        assert!(of_text == of_files, "{}", joined.escape_ascii());
+    }
+}
+
+#[test]
+fn an_unreadable_file_names_its_path_and_cause() {
+    for path in ["no/such/robots.txt", env!("CARGO_MANIFEST_DIR")] {
+        let (error, cause) = (Source::read(path).unwrap_err(), std::fs::read(path).unwrap_err());
+        assert_eq!(error.kind(), ErrorKind::Io);
+        assert_eq!(error.to_string(), format!("cannot read {path}: {cause}"));
+    }
+}
+
+#[test]
+fn an_invalid_option_is_named() {
+    for (compiler, option) in [
+        (Compiler::new().agent(""), "`agent`"),
+        (Compiler::new().crawlers(["Safari"]), "`crawlers`"),
+        (Compiler::new().crawlers(["a/b"]), "`crawlers`"),
+        (Compiler::new().records(["Disallow"]), "`records`"),
+        (Compiler::new().origin("example.com"), "`origin`"),
+    ] {
+        let error = compiler.compile(CLEAN).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::InvalidOption);
+        assert!(error.to_string().contains(option), "{error}");
+    }
+}

@@ -1,0 +1,10 @@
+use robots_dfa::robots;
+
+fn main() {
+    robots!(text = "", layuot = small);
+    robots!(text = "", layout = tiny, dialect = bing);
+    robots!(text = "", agent = FooBot);
+    robots!(text = "", explain, explain = off);
+    robots!(text = "", origin = "example.com");
+    robots!(text = "", crawlers = ["Firefox"]);
+}
