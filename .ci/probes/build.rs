@@ -12,7 +12,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed={}", cases::VARIABLE);
     let out_dir = env::var("OUT_DIR")?;
     let github = Path::new(&env::var(cases::VARIABLE)?).join("corpus/files/github.com.txt");
-    Compiler::new().lints(Lints::Allow).build(github, "github")?;
+    let layout = if cfg!(feature = "fast-layout") { Layout::Fast } else { Layout::Small };
+    Compiler::new().layout(layout).lints(Lints::Allow).build(github, "github")?;
     fs::write(format!("{out_dir}/cases.rs"), cases_as_rust()?)?;
 
     if env::var("CARGO_CFG_TARGET_ARCH")? == "arm" {

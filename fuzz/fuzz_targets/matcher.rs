@@ -27,11 +27,18 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
     }
     let options = usize::from(options);
-    assert_agrees(&file, (DIALECTS[options % 2], TUNINGS[options % TUNINGS.len()]), &AGENTS[..3], &urls);
+    assert_agrees(
+        &file,
+        (DIALECTS[options % 2], TUNINGS[options % TUNINGS.len()]),
+        &AGENTS[..3],
+        &urls,
+    );
 });
 
 /// Whether a line of robots.txt can hold `value` as it is.
 fn is_value(value: &[u8]) -> bool {
     let ends_in_space = matches!(value.last(), Some(..=b' ' | 0x80 | 0xA0));
-    matches!(value, [b'/' | b'*', ..]) && !ends_in_space && !value.iter().any(|it| b"#\r\0".contains(it))
+    matches!(value, [b'/' | b'*', ..])
+        && !ends_in_space
+        && !value.iter().any(|it| b"#\r\0".contains(it))
 }

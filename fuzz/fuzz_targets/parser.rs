@@ -26,7 +26,10 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let halves = [Source::new("front", front), Source::new("back", back)];
     let joined = compiler.join(&halves).unwrap();
     let keeping = compiler.clone().layout(Layout::Small).records(["License"]);
-    assert_eq!(keeping.compile(&joined).unwrap().table(), keeping.compile_all(&halves).unwrap().table());
+    assert_eq!(
+        keeping.compile(&joined).unwrap().table(),
+        keeping.compile_all(&halves).unwrap().table()
+    );
 
     let alone = Source::new("alone", compiler.join(std::slice::from_ref(&whole)).unwrap());
     assert_eq!(diff(&compiler, &whole, &alone, 100_000).unwrap().outcome(), Outcome::Same);

@@ -48,7 +48,8 @@ impl<const SITES: usize> Crawler<SITES> {
         let rules = self.sites.each_ref().map(Site::rules);
         while let Some(url) = frontier.pop_front() {
             // Rules speak for their own site only, so a link to any other is skipped.
-            let is_on = |site: &Site| url.strip_prefix(site.origin()).is_some_and(|it| it.starts_with('/'));
+            let is_on =
+                |site: &Site| url.strip_prefix(site.origin()).is_some_and(|it| it.starts_with('/'));
             match self.sites.iter().position(is_on) {
                 Some(site) if rules[site].allows(&url) => {
                     board.sleep_until(self.next_fetch[site]);

@@ -41,7 +41,8 @@ enum Answer {
 /// its millisecond of the day.
 pub struct Day(Answer, Option<LoadError>, &'static [(&'static str, u32)]);
 
-const OLD_RULES: &[(&str, u32)] = &[(HOME, 0), (LATEST, 2000), (TIDES, 2000), (TIDES_TOMORROW, 2500)];
+const OLD_RULES: &[(&str, u32)] =
+    &[(HOME, 0), (LATEST, 2000), (TIDES, 2000), (TIDES_TOMORROW, 2500)];
 const NEW_RULES: &[(&str, u32)] = &[(HOME, 0), (TIDES, 0), (TIDES_TOMORROW, 500)];
 const NO_RULES: &[(&str, u32)] = &[
     (HOME, 0),

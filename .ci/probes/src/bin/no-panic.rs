@@ -51,7 +51,8 @@ fn main() -> ! {
             Ok(robots) => use_robots(robots, bytes, text),
             Err(error) => display(error),
         }
-        if let Some(agent) = black_box(Agent::from_bytes(bytes).ok().or(Agent::for_status(status))) {
+        if let Some(agent) = black_box(Agent::from_bytes(bytes).ok().or(Agent::for_status(status)))
+        {
             use_agent(agent, bytes, text);
         }
         if let Some(url) = robots_url(text) {

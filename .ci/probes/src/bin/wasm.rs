@@ -13,8 +13,14 @@ static SITE: Robots = include_robots!("github");
 ///
 /// Each pointer must lead to that many bytes of the module's memory.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn allows(name: *const u8, name_len: usize, url: *const u8, url_len: usize) -> bool {
-    let (name, url) = unsafe { (slice::from_raw_parts(name, name_len), slice::from_raw_parts(url, url_len)) };
+pub unsafe extern "C" fn allows(
+    name: *const u8,
+    name_len: usize,
+    url: *const u8,
+    url_len: usize,
+) -> bool {
+    let (name, url) =
+        unsafe { (slice::from_raw_parts(name, name_len), slice::from_raw_parts(url, url_len)) };
     SITE.agent(name).allows(url)
 }
 

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# What users get: the packaged crates on the oldest supported Rust, and the git repository.
+
+root=$PWD
+crates=(robots-core robots-build robots-macro robots-dfa robots-cli)
+version=$(cargo pkgid -p robots-dfa | sed 's/.*[#@]//')
+oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+
+cargo package --quiet --locked --allow-dirty "${crates[@]/#/--package=}"
+patches=()
+for crate in "${crates[@]}"; do
+    tar -xzf "target/package/$crate-$version.crate" -C "$outside"
+    for file in LICENSE-MIT LICENSE-APACHE README.md; do
+        cmp "$file" "$outside/$crate-$version/$file"
+    done
+    [ "$crate" = robots-cli ] ||
+        patches+=(--config "patch.crates-io.$crate.path='$outside/$crate-$version'")
+done
+
+# use NAME DEPENDENCY CARGO_OPTION... builds a program with the macro and a build script.
+use() {
+    mkdir -p "$outside/$1/src"
+    cd "$outside/$1"
+    cp "$root/examples/robots.txt" .
+    cat >Cargo.toml <<TOML
+package = { name = "consumer", edition = "2024" }
+dependencies.robots-dfa = $2
+build-dependencies.robots-build = $2
+TOML
+    echo 'fn main() { robots_build::Compiler::new().build("robots.txt", "site").unwrap() }' >build.rs
+    cat >src/main.rs <<'RUST'
+fn main() {
+    for site in [robots_dfa::robots!("robots.txt"), robots_dfa::include_robots!("site")] {
+        assert!(site.agent("FooBot").allows("/shop") && !site.agent("FooBot").allows("/cart"));
+    }
+}
+RUST
+    cargo run --quiet "${@:3}"
+}
+
+# install CARGO_OPTION... installs the CLI into the folder that `use` made, and runs it.
+install() {
+    cargo install --quiet --debug --root . "$@"
+    bin/robots check robots.txt /cart --expect disallow
+}
+
+(
+    export CARGO_TARGET_DIR="$root/target"
+    use from-git "{ git = 'file://$root' }"
+    install --git "file://$root" robots-cli
+)
+
+conda_forge "rust-$oldest" "rust=$oldest"
+export PATH="$TOOLS/rust-$oldest/bin:$PATH" CARGO_TARGET_DIR="$root/target/oldest"
+rustc -V | grep -F "rustc $oldest"
+use from-packages "'$version'" "${patches[@]}"
+install --path "$outside/robots-cli-$version" "${patches[@]}"
