@@ -92,6 +92,11 @@ fn an_excerpt_is_escaped_and_shortened_but_keeps_its_column() {
 }
 
 #[test]
+fn a_tab_in_a_message_is_spelt_out() {
+    assert_eq!(lint("User-agent: *\nDisallow: a\tb")[0].help(), r"write `/a\x09b`");
+}
+
+#[test]
 fn the_mend_for_a_full_url_names_its_host() {
     let findings = lint("User-agent: *\nDisallow: https://test.example.com");
     assert_eq!(findings[0].help(), "write `/`, in the robots.txt of `test.example.com`");

@@ -40,7 +40,9 @@ fn is_unsafe(character: char) -> bool {
 pub(crate) fn quoted(bytes: &[u8]) -> String {
     const MOST: usize = 80;
     let end = char_boundary(bytes, MOST);
-    format!("`{}{}`", visible(&bytes[..end]), if end < bytes.len() { "…" } else { "" })
+    // An excerpt shows a tab as space, but in a message it is probably the culprit.
+    let text = visible(&bytes[..end]).replace('\t', "\\x09");
+    format!("`{text}{}`", if end < bytes.len() { "…" } else { "" })
 }
 
 /// The position nearest after `at` that does not split a UTF-8 sequence.

@@ -79,8 +79,8 @@ impl<'a> Rule<'a> {
         self.line
     }
 
-    /// The line without its comment. Control characters and bytes that are not UTF-8 are
-    /// percent-encoded.
+    /// The line without its comment. Control characters but the tab, and bytes that are not
+    /// UTF-8, are percent-encoded.
     pub const fn text(&self) -> &'a str {
         self.text
     }

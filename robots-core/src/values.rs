@@ -11,7 +11,7 @@ use core::fmt;
 use crate::format::bytes::Reader;
 use crate::format::envelope::{Section, Table};
 
-/// The sitemap URLs of a file. Control characters and bytes that are not UTF-8 are
+/// The sitemap URLs of a file. Control characters but the tab, and bytes that are not UTF-8, are
 /// percent-encoded.
 #[derive(Clone)]
 pub struct Sitemaps<'a>(Reader<'a>);
@@ -30,8 +30,8 @@ impl<'a> Iterator for Sitemaps<'a> {
     }
 }
 
-/// The values of one key. Control characters and bytes that are not UTF-8 are percent-encoded,
-/// so a value can't break out of an HTTP header.
+/// The values of one key. Control characters but the tab, and bytes that are not UTF-8, are
+/// percent-encoded, so a value can't break out of an HTTP header.
 #[derive(Clone)]
 pub struct Records<'a> {
     section: &'a [u8],

@@ -8,7 +8,8 @@ use crate::text::{char_boundary, visible};
 
 /// One thing that a lint found. It displays as a compiler's warning does, with an excerpt.
 ///
-/// In all of its text, control characters and bytes that are not UTF-8 are spelt `\xNN`.
+/// In all of its text, bytes that are not UTF-8 and control characters, but for a tab in an
+/// excerpt, are spelt `\xNN`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     pub(super) lint: Lint,
