@@ -4,16 +4,16 @@ using Workerd = import "/workerd/workerd.capnp";
 const config :Workerd.Config = (
   services = [
     (name = "enforcing", worker = (
-      modules = .modules, compatibilityDate = "2026-12-01", globalOutbound = "origin",
+      modules = .modules, compatibilityDate = "2026-04-01", globalOutbound = "origin",
       bindings = [(name = "REPORT_ONLY", text = "false")],
     )),
     (name = "reporting", worker = (
-      modules = .modules, compatibilityDate = "2026-12-01", globalOutbound = "origin",
+      modules = .modules, compatibilityDate = "2026-04-01", globalOutbound = "origin",
       bindings = [(name = "REPORT_ONLY", text = "true")],
     )),
     (name = "origin", worker = (
       modules = [(name = "origin.js", esModule = embed "origin.js")],
-      compatibilityDate = "2026-12-01",
+      compatibilityDate = "2026-04-01",
     )),
     (name = "internet", network = (allow = [])),
   ],
