@@ -1,7 +1,8 @@
 //! What does and does not change a table: how a file is saved, and how files are joined.
 
 use fastrand::Rng;
-use robots_build::{Compiler, ErrorKind, Source};
+use robots_build::{Compiler, Dialect, ErrorKind, Source};
+use robots_testkit::tables::by_agent;
 use robots_testkit::{DIALECTS, LAYOUTS};
 
 const CLEAN: &str = "User-agent: FooBot\nCrawl-delay: 2\nDisallow: /café/\nAllow: /café/*.jpg$\n\n\
@@ -75,8 +76,15 @@ fn a_block_list_does_not_reach_the_last_agent_of_the_file_before_it() {
     assert!(allows_google(compiler.compile(compiler.join(&sources).unwrap())));
 }
 
+fn assert_join_keeps_meaning(dialect: Dialect, sources: &[Source]) {
+    let compiler = Compiler::new().dialect(dialect);
+    let joined = compiler.join(sources).unwrap();
+    let of_text = by_agent(&compiler, &[Source::new("", &*joined)]);
+    assert!(of_text == by_agent(&compiler, sources), "{}", joined.escape_ascii());
+}
+
 #[test]
-fn joined_text_compiles_to_the_table_of_its_files() {
+fn joined_text_means_what_its_files_do() {
     #[rustfmt::skip]
     const LINES: [&str; 14] = [
         "User-agent: a", "User-agent: b", "User-agent: *", "User-agent:", "Disallow: /x",
@@ -90,13 +98,15 @@ fn joined_text_compiles_to_the_table_of_its_files() {
             let mark = if rng.u8(..5) == 0 { "\u{FEFF}" } else { "" };
             Source::new("", [mark, &lines.join(["\n", "\r", "\r\n"][rng.usize(..3)])].concat())
         };
-        let sources = [file(), file(), file()];
-        let compiler = Compiler::new().dialect(DIALECTS[number % 2]).records(["License"]);
-        let joined = compiler.join(&sources).unwrap();
-        let tables = [compiler.compile(&joined), compiler.compile_all(&sources)];
-        let [of_text, of_files] = tables.map(|compiled| compiled.unwrap().into_table());
-        assert!(of_text == of_files, "{}", joined.escape_ascii());
+        assert_join_keeps_meaning(DIALECTS[number % 2], &[file(), file(), file()]);
     }
+}
+
+#[test]
+fn closing_a_group_that_a_later_file_repeats_keeps_the_meaning() {
+    let open = "User-agent: a\nDisallow: /1\nUser-agent: a\nUser-agent: b";
+    let later = "User-agent: b\nDisallow: /2\nUser-agent: a\nUser-agent: b\nDisallow: /3";
+    assert_join_keeps_meaning(Dialect::Standard, &[open, later].map(|it| Source::new("", it)));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use robots_build::internal::diff::{Outcome, diff};
 use robots_build::internal::explain::explain;
 use robots_build::{Compiler, Layout, Source};
 use robots_testkit::DIALECTS;
-use robots_testkit::tables::{exercise, small_bound};
+use robots_testkit::tables::{by_agent, exercise, small_bound};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let compiler = Compiler::new().dialect(DIALECTS[text.len() % 2]);
@@ -24,12 +24,8 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
 
     let (front, back) = text.split_at(text.len() / 2);
     let halves = [Source::new("front", front), Source::new("back", back)];
-    let joined = compiler.join(&halves).unwrap();
-    let keeping = compiler.clone().layout(Layout::Small).records(["License"]);
-    assert_eq!(
-        keeping.compile(&joined).unwrap().table(),
-        keeping.compile_all(&halves).unwrap().table()
-    );
+    let joined = Source::new("joined", compiler.join(&halves).unwrap());
+    assert_eq!(by_agent(&compiler, &[joined]), by_agent(&compiler, &halves));
 
     let alone = Source::new("alone", compiler.join(std::slice::from_ref(&whole)).unwrap());
     assert_eq!(diff(&compiler, &whole, &alone, 100_000).unwrap().outcome(), Outcome::Same);

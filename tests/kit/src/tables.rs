@@ -1,5 +1,7 @@
 //! Tables as bytes: crafted ones, and the bounds on their size.
 
+use robots_build::internal::inspect::inspect;
+use robots_build::{Compiler, Layout, Source};
 use robots_core::internal::envelope::{CHECKSUM_LEN, HEADER_LEN, checksum};
 use robots_core::{Agent, Robots};
 
@@ -35,6 +37,17 @@ pub fn exercise(table: &[u8], text: &[u8]) -> bool {
         ));
     }
     !agents.is_empty()
+}
+
+/// Each name that `sources` know, with its own table. Unlike the table of all agents, that does
+/// not depend on how groups are laid out, so it is equal for two spellings of the same rules.
+pub fn by_agent(compiler: &Compiler, sources: &[Source]) -> Vec<(String, Option<Vec<u8>>)> {
+    let compiler = compiler.clone().layout(Layout::Small).records(["License"]);
+    let groups = inspect(compiler.compile_all(sources).unwrap().table()).unwrap().groups;
+    let mut names: Vec<_> = groups.into_iter().flat_map(|group| group.names).collect();
+    names.sort();
+    let table = |name| Some(compiler.clone().agent(name).compile_all(sources).ok()?.into_table());
+    names.iter().map(|name| (name.clone(), table(name))).collect()
 }
 
 /// The most bytes that a `small` table may have: three times its source, with patterns counted
