@@ -2,7 +2,7 @@
 
 use robots_core::Dialect;
 use robots_core::internal::filter::{FILTER_LEN, WINDOW};
-use robots_core::internal::gate::{KEY_LEN, PROBE_BIT, PROBES, probe_of, slot_of};
+use robots_core::internal::gate::{KEY_LEN, PROBE_BIT, PROBES, probe_of, slot_of, spare_bits};
 use robots_core::internal::{Cursor, Rank, is_rewritten};
 
 use super::{Budget, Entry, filter};
@@ -105,10 +105,10 @@ fn hashed_set(mut keys: Vec<Vec<u8>>) -> ([u8; PROBES], Vec<u8>) {
         words.extend(distinct.into_iter().map(|word| (word, probe)));
     }
     let most = keys_by_bit.into_iter().max().unwrap_or(0);
-    let count = (most * SLOTS_PER_KEY).clamp(1, MAX_SLOTS);
+    let count = (most * SLOTS_PER_KEY).clamp(2, MAX_SLOTS).next_power_of_two();
     let mut slots = vec![0; count];
     for (word, probe) in words {
-        slots[slot_of(word, probe, count)] |= 1 << (probe & PROBE_BIT);
+        slots[slot_of(word, probe, spare_bits(count))] |= 1 << (probe & PROBE_BIT);
     }
     (probes, slots)
 }

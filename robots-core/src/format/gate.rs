@@ -8,7 +8,7 @@
 //! its first few bytes in a hashed set, or else one of its literals in the filter. A path that
 //! shows no trace is answered in a few instructions, with no branch that depends on its text.
 
-use super::bytes::{Reader, first_lane_equal, padded_word};
+use super::bytes::{Reader, first_lane_equal, padded_word, splat};
 use super::filter::Filter;
 
 /// Flag: the usual verdict is to disallow.
@@ -30,6 +30,7 @@ pub const PROBE_BIT: u8 = 7;
 pub struct Gate<'a> {
     probes: &'a [u8; PROBES],
     slots: &'a [u8],
+    spare_bits: u8,
     filter: Option<Filter<'a>>,
     allows: bool,
 }
@@ -41,20 +42,25 @@ impl<'a> Gate<'a> {
         let flags = some!(rest.byte());
         let (probes, slots) = (some!(rest.array()), some!(rest.blob()));
         let filter = if flags & HAS_FILTER == 0 { None } else { Some(Filter(some!(rest.array()))) };
-        Some(Self { probes, slots, filter, allows: flags & DISALLOWS == 0 })
+        let spare_bits = spare_bits(slots.len());
+        Some(Self { probes, slots, spare_bits, filter, allows: flags & DISALLOWS == 0 })
     }
 
     /// The verdict on a raw path, or `None` if only a walk can tell.
     #[inline]
     pub fn verdict(&self, path: &[u8]) -> Option<bool> {
-        let word = padded_word(path);
+        // An escape could spell a rule's first bytes in another way.
+        let (word, escapes) = match path.first_chunk().copied().map(u64::from_le_bytes) {
+            // Cheaper than an exact test, and what else it catches is rare in paths.
+            Some(word) => (word, word.wrapping_sub(splat(b'%' + 1)) & splat(0x80)),
+            None => (padded_word(path), first_lane_equal(padded_word(path), b'%')),
+        };
         let [b'/', second, ..] = word.to_le_bytes() else {
             return None;
         };
         let probe = *self.probes.get(probe_of(second))?;
-        let slot = self.slots.get(slot_of(word, probe, self.slots.len()))?;
-        // An escape could spell a rule's first bytes in another way.
-        if u64::from(slot >> (probe & PROBE_BIT) & 1) | first_lane_equal(word, b'%') != 0 {
+        let slot = self.slots.get(slot_of(word, probe, self.spare_bits))?;
+        if slot >> (probe & PROBE_BIT) & 1 != 0 || escapes != 0 {
             return None;
         }
         self.filter.is_none_or(|filter| is_clear(filter, path)).then_some(self.allows)
@@ -72,9 +78,14 @@ pub fn probe_of(byte: u8) -> usize {
     usize::from(byte) % PROBES
 }
 
-/// The slot, among `count`, of a path whose first bytes are `word`.
+/// How many bits of a hash are not needed to pick one of `count` slots: a power of two, from 2.
+pub const fn spare_bits(count: usize) -> u8 {
+    (count as u64).leading_zeros() as u8 + 1
+}
+
+/// The slot of a path whose first bytes are `word`.
 #[inline]
-pub fn slot_of(word: u64, probe: u8, count: usize) -> usize {
+pub fn slot_of(word: u64, probe: u8, spare_bits: u8) -> usize {
     let key = word.wrapping_shl((probe & !PROBE_BIT).into());
-    ((key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32).wrapping_mul(count as u64) >> 32) as usize
+    key.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_shr(spare_bits.into()) as usize
 }
