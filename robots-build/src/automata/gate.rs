@@ -10,6 +10,7 @@ use crate::parse::pattern::{END, is_literal, leading_literal};
 
 /// Slots for each key that shares a bit: about one path in this many is walked for nothing.
 const SLOTS_PER_KEY: usize = 32;
+const MIN_SLOTS: usize = 2;
 const MAX_SLOTS: usize = 2048;
 
 /// A gate as it is stored.
@@ -20,11 +21,14 @@ pub struct Gate {
     pub filter: Option<Vec<u8>>,
 }
 
+/// Whether a gate before this many tries is worth building.
+pub fn may_fit(tries: usize, budget: &Budget) -> bool {
+    budget.has(PROBES + MIN_SLOTS, true) && (tries <= 1 || budget.joint_gates_left > 0)
+}
+
 /// The gate for the tries with these entries, if the budget has room for it.
 pub fn build(tries: &[&[Entry<'_>]], budget: &mut Budget) -> Option<Gate> {
-    if !budget.has(PROBES, true) || (tries.len() > 1 && !budget.take_joint_gate()) {
-        return None;
-    }
+    budget.joint_gates_left = budget.joint_gates_left.saturating_sub((tries.len() > 1).into());
     let entries = tries.concat();
     let for_every_path = entries.iter().filter(|entry| entry.tokens == b"/");
     let usual = for_every_path.map(|entry| entry.rank).max().unwrap_or(Rank::NONE);
@@ -105,7 +109,7 @@ fn hashed_set(mut keys: Vec<Vec<u8>>) -> ([u8; PROBES], Vec<u8>) {
         words.extend(distinct.into_iter().map(|word| (word, probe)));
     }
     let most = keys_by_bit.into_iter().max().unwrap_or(0);
-    let count = (most * SLOTS_PER_KEY).clamp(2, MAX_SLOTS).next_power_of_two();
+    let count = (most * SLOTS_PER_KEY).clamp(MIN_SLOTS, MAX_SLOTS).next_power_of_two();
     let mut slots = vec![0; count];
     for (word, probe) in words {
         slots[slot_of(word, probe, spare_bits(count))] |= 1 << (probe & PROBE_BIT);

@@ -32,11 +32,13 @@ pub fn table(site: &Site<'_>) -> Vec<u8> {
     let mut records = values::Records::new(site);
 
     let mut profiles = Vec::new();
-    let mut offset_by_profile = HashMap::new();
-    let mut offset_by_agent: HashMap<Option<AgentId>, usize> = HashMap::new();
-    for &agent in &agents {
-        offset_by_agent.entry(agent).or_insert_with(|| {
-            let profile = profile(site, agent, rules.start_of(site, agent), &mut records);
+    let mut offset_by_profile = HashMap::with_capacity(agents.len());
+    // Several names may obey one agent. The first place is for those that obey none.
+    let mut offsets = vec![None; site.agents.len() + 1];
+    let place = |agent: Option<AgentId>| agent.map_or(0, |agent| agent.0 + 1);
+    for (&agent, start) in agents.iter().zip(rules.starts()) {
+        offsets[place(agent)].get_or_insert_with(|| {
+            let profile = profile(site, agent, start, &mut records);
             *offset_by_profile.entry(profile).or_insert_with_key(|profile| {
                 profiles.extend(profile);
                 profiles.len() - profile.len()
@@ -45,7 +47,8 @@ pub fn table(site: &Site<'_>) -> Vec<u8> {
     }
 
     let buckets = options.tuning().buckets_per_four_names;
-    let names = names::pack(&first, others.as_deref(), buckets, |agent| offset_by_agent[&agent]);
+    let offset = |agent| offsets[place(agent)].expect("every known name has a profile");
+    let names = names::pack(&first, others.as_deref(), buckets, offset);
     let origin = options.canonical_origin().unwrap_or_default().into_bytes();
     let sitemaps = values::sitemaps(site);
     seal(

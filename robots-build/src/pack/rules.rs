@@ -1,6 +1,6 @@
 //! The sections that hold rules: tries, their gates, and with `explain` the lines that they came from.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use robots_core::internal::{Rank, gate};
 
@@ -9,14 +9,17 @@ use super::trie::{self, flag};
 use crate::automata::gate::Gate;
 use crate::automata::{self, Budget, Entry, plan};
 use crate::resolve::ranks::Ranks;
-use crate::resolve::{AgentId, BlockId, Rule, Site, sharing};
+use crate::resolve::sharing::{self, Bundles};
+use crate::resolve::{AgentId, Rule, Site};
 use crate::text::stored;
 
-pub struct PackedRules<'s> {
+pub struct PackedRules {
     pub tries: Vec<u8>,
     pub gates: Vec<u8>,
     pub texts: Vec<u8>,
-    start_by_blocks: HashMap<&'s [BlockId], Start>,
+    starts: Vec<Start>,
+    /// For each agent that was given, a position in `starts`.
+    start_numbers: Vec<usize>,
 }
 
 /// Where an agent's lookups start: the offsets of its tries, and of the gate before them.
@@ -25,68 +28,74 @@ pub struct Start {
     pub gate: Option<usize>,
 }
 
-impl<'s> PackedRules<'s> {
-    pub fn start_of(&self, site: &'s Site<'_>, agent: Option<AgentId>) -> &Start {
-        &self.start_by_blocks[site.blocks_of(agent)]
+impl PackedRules {
+    /// The start of each agent, in the order that they were given.
+    pub fn starts(&self) -> impl Iterator<Item = &Start> {
+        self.start_numbers.iter().map(|&number| &self.starts[number])
     }
 }
 
 /// Packs the rules of `agents` and no others, so that the table of one agent does not change when
 /// another's rules do.
-pub fn pack<'s>(site: &'s Site<'_>, agents: &[Option<AgentId>]) -> PackedRules<'s> {
-    let (tuning, explain) = (site.options.tuning(), site.options.explain);
-    let mut seen = HashSet::new();
-    let lists: Vec<&[BlockId]> = agents
-        .iter()
-        .map(|&agent| site.blocks_of(agent))
-        .filter(|list| seen.insert(*list))
-        .collect();
-    let bundles = sharing::bundle(site, &lists, tuning.shared_tries);
-
-    // Tries that one agent walks together need ranks that compare. The others count their own.
-    let competing: BTreeSet<&[BlockId]> = (bundles.iter())
-        .filter(|bundles| explain || bundles.len() > 1)
-        .flat_map(|bundles| bundles.iter().map(Vec::as_slice))
-        .collect();
-    let competing_blocks: BTreeSet<_> = competing.iter().copied().flatten().copied().collect();
-    let competing_rules = site.rules_of(&Vec::from_iter(competing_blocks));
-    let common_ranks = match explain {
-        true => Ranks::for_explaining(competing_rules),
-        false => Ranks::for_verdicts(&competing_rules),
+pub fn pack(site: &Site<'_>, agents: &[Option<AgentId>]) -> PackedRules {
+    let tuning = site.options.tuning();
+    let (mut lists, mut number_by_list) = (Vec::new(), HashMap::with_capacity(agents.len()));
+    let number = |&agent: &Option<AgentId>| {
+        *number_by_list.entry(site.blocks_of(agent)).or_insert_with_key(|&list| {
+            lists.push(list);
+            lists.len() - 1
+        })
     };
-
-    let mut entries_by_bundle = HashMap::new();
-    for bundle in bundles.iter().flatten() {
-        entries_by_bundle.entry(bundle).or_insert_with(|| {
-            let rules = site.rules_of(bundle);
-            let own_ranks = (!competing.contains(&bundle[..])).then(|| Ranks::for_verdicts(&rules));
-            entries_of(&rules, own_ranks.as_ref().unwrap_or(&common_ranks))
-        });
-    }
+    let start_numbers = agents.iter().map(number).collect();
+    let bundles = sharing::bundle(site, &lists, tuning.shared_tries);
+    let (entries, common_ranks) = ranked_entries(site, &bundles);
 
     let mut budget = Budget::new(tuning, site.options.dialect);
-    let (mut tries, mut gates) = (Vec::new(), Vec::new());
-    let (mut trie_by_bundle, mut trie_by_entries) = (HashMap::new(), HashMap::new());
-    let (mut gate_by_tries, mut start_by_blocks) = (HashMap::new(), HashMap::new());
-    for (&list, bundles) in lists.iter().zip(&bundles) {
-        let mut parts = Vec::new();
-        let mut offsets = Vec::new();
-        for bundle in bundles {
-            let entries = &entries_by_bundle[bundle][..];
-            let mut pack_trie = || append(&mut tries, &trie::pack(&plan(entries, &mut budget)));
-            if !entries.is_empty() {
-                let by_entries = || *trie_by_entries.entry(entries).or_insert_with(&mut pack_trie);
-                offsets.push(*trie_by_bundle.entry(bundle).or_insert_with(by_entries));
-                parts.push(entries);
-            }
+    let (mut tries, mut gates, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut trie_of_bundle = vec![None; entries.len()];
+    let mut trie_by_entries = HashMap::with_capacity(entries.len());
+    let mut gate_by_tries = HashMap::new();
+    for list in &bundles.of_list {
+        let (mut parts, mut offsets) = (Vec::new(), Vec::new());
+        for bundle in list.iter().filter(|bundle| !entries[bundle.0].is_empty()) {
+            let entries = &entries[bundle.0][..];
+            let pack_trie = || append(&mut tries, &trie::pack(&plan(entries, &mut budget)));
+            let by_entries = || *trie_by_entries.entry(entries).or_insert_with(pack_trie);
+            offsets.push(*trie_of_bundle[bundle.0].get_or_insert_with(by_entries));
+            parts.push(entries);
         }
-        let gate = *gate_by_tries.entry(offsets.clone()).or_insert_with(|| {
-            automata::gate::build(&parts, &mut budget).map(|it| append(&mut gates, &pack_gate(&it)))
-        });
-        start_by_blocks.insert(list, Start { tries: offsets, gate });
+        let mut gate = gate_by_tries.get(&offsets).copied().flatten();
+        if automata::gate::may_fit(parts.len(), &budget) && !gate_by_tries.contains_key(&offsets) {
+            let built = automata::gate::build(&parts, &mut budget);
+            gate = built.map(|gate| append(&mut gates, &pack_gate(&gate)));
+            gate_by_tries.insert(offsets.clone(), gate);
+        }
+        starts.push(Start { tries: offsets, gate });
     }
-    let texts = if explain { texts(site, &common_ranks.kept) } else { Vec::new() };
-    PackedRules { tries, gates, texts, start_by_blocks }
+    let texts = if site.options.explain { texts(site, &common_ranks.kept) } else { Vec::new() };
+    PackedRules { tries, gates, texts, starts, start_numbers }
+}
+
+/// The entries of each bundle. Tries that one agent walks together need ranks that compare, and
+/// those are returned too. The others count their own, which keeps them small.
+fn ranked_entries<'s>(site: &'s Site<'_>, bundles: &Bundles) -> (Vec<Vec<Entry<'s>>>, Ranks<'s>) {
+    let explain = site.options.explain;
+    let mut competes = vec![explain; bundles.blocks.len()];
+    let walked_together = bundles.of_list.iter().filter(|list| list.len() > 1).flatten();
+    walked_together.for_each(|bundle| competes[bundle.0] = true);
+
+    let bundles = bundles.blocks.iter().zip(competes);
+    let competing = bundles.clone().filter(|&(_, competes)| competes);
+    let competing = BTreeSet::from_iter(competing.flat_map(|(blocks, _)| blocks).copied());
+    let rules = site.rules_of(&Vec::from_iter(competing));
+    let common = if explain { Ranks::for_explaining(rules) } else { Ranks::for_verdicts(&rules) };
+
+    let entries = bundles.map(|(blocks, competes)| {
+        let rules = site.rules_of(blocks);
+        let own = (!competes).then(|| Ranks::for_verdicts(&rules));
+        entries_of(&rules, own.as_ref().unwrap_or(&common))
+    });
+    (entries.collect(), common)
 }
 
 /// Adds `bytes` to a section, and returns where they start.

@@ -120,26 +120,27 @@ impl Site<'_> {
     pub fn known_names(&self) -> Vec<KnownName> {
         let crawlers = self.options.crawler_names();
         let listed: HashSet<_> = crawlers.iter().map(|name| name.to_ascii_lowercase()).collect();
-        let in_file =
-            self.agents.iter().filter(|agent| agent.name != names::DEFAULT).map(|agent| {
-                let is_listed = listed.contains(&agent.name.to_ascii_lowercase());
-                let reach = names::reach(&agent.name, agent.has_clean_spelling);
-                (&*agent.name, if is_listed { Reach::Distinctive } else { reach })
-            });
+        let named = self.agents.iter().zip(0..).filter(|(agent, _)| agent.name != names::DEFAULT);
+        let in_file = named.map(|(agent, id)| KnownName {
+            name: agent.name.clone(),
+            reach: match listed.contains(&agent.name.to_ascii_lowercase()) {
+                true => Reach::Distinctive,
+                false => names::reach(&agent.name, agent.has_clean_spelling),
+            },
+            resolution: Resolution { group: Group::Named, agent: Some(AgentId(id)) },
+        });
+
         let redirected = (FAMILIES.iter().map(|&(name, _)| name))
             .filter(|name| matches!(self.resolve(name).group, Group::Family | Group::Exempt));
-        let added = redirected.chain(crawlers.iter().map(String::as_str));
-
         let mut seen = HashSet::new();
-        in_file
-            .chain(added.map(|name| (name, Reach::Distinctive)))
-            .filter(|(name, _)| seen.insert(name.to_ascii_lowercase()))
-            .map(|(name, reach)| KnownName {
+        let added = (redirected.chain(crawlers.iter().map(String::as_str)))
+            .filter(|name| self.find(name).is_none() && seen.insert(name.to_ascii_lowercase()))
+            .map(|name| KnownName {
                 name: name.to_owned(),
-                reach,
+                reach: Reach::Distinctive,
                 resolution: self.resolve(name),
-            })
-            .collect()
+            });
+        in_file.chain(added).collect()
     }
 }
 

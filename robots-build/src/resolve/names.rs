@@ -1,5 +1,7 @@
 //! What a `User-agent` line names, and whether that name is safe to look for in a header.
 
+use std::sync::LazyLock;
+
 use robots_core::Dialect;
 use robots_core::internal::index::Reach;
 use robots_core::internal::{cut_name, name_run};
@@ -51,7 +53,8 @@ pub fn is_clean(name: &str, value: &[u8], dialect: Dialect) -> bool {
 }
 
 pub fn is_browser_name(name: &str) -> bool {
-    name.split(' ').all(|word| BROWSER_WORDS.split(' ').any(|b| b.eq_ignore_ascii_case(word)))
+    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| BROWSER_WORDS.split(' ').collect());
+    name.split(' ').all(|word| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 /// Where in a header a name of the file counts as found.

@@ -9,12 +9,21 @@ use std::cmp::Reverse;
 use super::{Block, BlockId, Site};
 use crate::parse::pattern::STAR;
 
-/// The blocks of one trie.
-pub type Bundle = Vec<BlockId>;
+/// A position in [`Bundles::blocks`].
+#[derive(Clone, Copy)]
+pub struct BundleId(pub usize);
+
+/// Blocks, bundled into tries.
+pub struct Bundles {
+    /// The blocks of each bundle.
+    pub blocks: Vec<Vec<BlockId>>,
+    /// The bundles of each list of blocks.
+    pub of_list: Vec<Vec<BundleId>>,
+}
 
 /// The tries for each of `lists`, which are distinct. More than `max_shared` shared tries remain
 /// only once copies have used up as many bytes as the source has.
-pub fn bundle(site: &Site<'_>, lists: &[&[BlockId]], max_shared: usize) -> Vec<Vec<Bundle>> {
+pub fn bundle(site: &Site<'_>, lists: &[&[BlockId]], max_shared: usize) -> Bundles {
     let weights: Vec<usize> = site.blocks.iter().map(weight).collect();
     let mut users = vec![0usize; site.blocks.len()];
     lists.iter().copied().flatten().for_each(|block| users[block.0] += 1);
@@ -23,9 +32,14 @@ pub fn bundle(site: &Site<'_>, lists: &[&[BlockId]], max_shared: usize) -> Vec<V
     longest_first.sort_by_key(|&list| Reverse(lists[list].len()));
 
     let mut budget = site.document.text.len();
-    let mut bundles = vec![Vec::new(); lists.len()];
+    let (mut blocks, mut of_list) = (Vec::new(), vec![Vec::new(); lists.len()]);
+    let mut add = |bundle| {
+        blocks.push(bundle);
+        BundleId(blocks.len() - 1)
+    };
+    let mut alone = vec![None; site.blocks.len()];
     for list in longest_first {
-        let (mut own, mut shared): (Bundle, Bundle) = (lists[list].iter())
+        let (mut own, mut shared): (Vec<BlockId>, Vec<BlockId>) = (lists[list].iter())
             .filter(|block| weights[block.0] > 0)
             .partition(|block| users[block.0] == 1);
         shared.sort_by_key(|block| Reverse(weights[block.0]));
@@ -35,10 +49,12 @@ pub fn bundle(site: &Site<'_>, lists: &[&[BlockId]], max_shared: usize) -> Vec<V
             budget = left;
             own.extend(shared.pop());
         }
-        let alone = shared.into_iter().map(|block| vec![block]);
-        bundles[list] = alone.chain((!own.is_empty()).then_some(own)).collect();
+        for block in shared {
+            of_list[list].push(*alone[block.0].get_or_insert_with(|| add(vec![block])));
+        }
+        of_list[list].extend((!own.is_empty()).then(|| add(own)));
     }
-    bundles
+    Bundles { blocks, of_list }
 }
 
 /// About the most bytes that a block adds to a trie.
