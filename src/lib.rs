@@ -25,6 +25,10 @@ pub use robots_core::{
     robots_url,
 };
 
+#[cfg(all(doctest, feature = "macro"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
