@@ -46,10 +46,16 @@ install() {
     bin/robots check robots.txt /cart --expect disallow
 }
 
+# A repository of its own has the uncommitted edits, and works where the checkout is shallow.
+repository="$outside/repository"
+git init --quiet "$repository"
+git ls-files -z | xargs -0 cp -P --parents -t "$repository"
+git -C "$repository" add --all
+git -C "$repository" -c user.name=ci -c user.email=ci@example.com commit --quiet -m snapshot
 (
     export CARGO_TARGET_DIR="$root/target"
-    use from-git "{ git = 'file://$root' }"
-    install --git "file://$root" robots-cli
+    use from-git "{ git = 'file://$repository' }"
+    install --git "file://$repository" robots-cli
 )
 
 conda_forge "rust-$oldest" "rust=$oldest"
