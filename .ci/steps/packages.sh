@@ -8,10 +8,11 @@ oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
-cargo package --quiet --locked --allow-dirty "${crates[@]/#/--package=}"
+# Cargo caches what it verifies by folder and version, so an old folder would give old sources.
+cargo package --quiet --locked --allow-dirty --target-dir "$outside/target" "${crates[@]/#/--package=}"
 patches=()
 for crate in "${crates[@]}"; do
-    tar -xzf "target/package/$crate-$version.crate" -C "$outside"
+    tar -xzf "$outside/target/package/$crate-$version.crate" -C "$outside"
     for file in LICENSE-MIT LICENSE-APACHE README.md; do
         cmp "$file" "$outside/$crate-$version/$file"
     done
