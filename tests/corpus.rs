@@ -6,9 +6,9 @@ use fastrand::Rng;
 use robots_build::internal::WORK_LIMIT;
 use robots_build::internal::diff::{Outcome, diff};
 use robots_build::lint::Lint;
-use robots_build::{Compiler, Source};
-use robots_testkit::tables::small_bound;
-use robots_testkit::{DIALECTS, LAYOUTS, cases};
+use robots_build::{Compiled, Compiler, Dialect, Source};
+use robots_testkit::tables::bounded_tables;
+use robots_testkit::{DIALECTS, cases};
 
 fn assert_identifies_no_browser(name: &str, text: &[u8]) {
     let browsers = include_str!("fixtures/browsers.txt").lines().filter(|it| !it.starts_with('#'));
@@ -22,11 +22,10 @@ fn assert_identifies_no_browser(name: &str, text: &[u8]) {
 }
 
 fn assert_is_small_and_deterministic(name: &str, text: &[u8]) {
-    let compile = |layout| Compiler::new().layout(layout).compile(text).unwrap().into_table();
-    let [fast, small] = LAYOUTS.map(compile);
-    assert!(small.len() <= small_bound(text) && fast.len() <= small.len() + (256 << 10), "{name}");
+    let compile = || bounded_tables(name, text, Dialect::Standard).map(Compiled::into_table);
+    let [first, second] = [compile(), compile()];
     // Each hash map has keys of its own, so an order that leaked would show.
-    assert!([fast, small] == LAYOUTS.map(compile), "{name}");
+    assert!(first == second, "{name}");
 }
 
 /// Removing a rule is decided, and is no change if the rule was reported dead.

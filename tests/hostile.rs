@@ -2,20 +2,10 @@
 //! The `hostile` benchmark measures their time and memory.
 
 use robots_build::{Compiler, Dialect, ErrorKind, MAX_SOURCE_LEN, Source};
+use robots_testkit::DIALECTS;
 use robots_testkit::hostile::{self, FILES, SIZE};
 use robots_testkit::model::{File, Rule};
-use robots_testkit::tables::small_bound;
-use robots_testkit::{DIALECTS, LAYOUTS};
-
-/// Both layouts of `text`, which must be within the documented sizes.
-fn bounded_tables(name: &str, text: &[u8], dialect: Dialect) -> [robots_build::Compiled; 2] {
-    let compile = |layout| Compiler::new().dialect(dialect).layout(layout).compile(text).unwrap();
-    let tables = LAYOUTS.map(compile);
-    let [fast, small] = tables.each_ref().map(|compiled| compiled.table().len());
-    assert!(small <= small_bound(text), "{name}: {small} bytes from {}", text.len());
-    assert!(fast <= small + (256 << 10), "{name}: {fast} bytes against {small}");
-    tables
-}
+use robots_testkit::tables::bounded_tables;
 
 /// The naive matcher is quadratic, so these files get one that relies on their having no `$`.
 fn is_allowed(file: &File, agent: &str, url: &[u8]) -> bool {

@@ -1,9 +1,11 @@
 //! Tables as bytes: crafted ones, and the bounds on their size.
 
 use robots_build::internal::inspect::inspect;
-use robots_build::{Compiler, Layout, Source};
+use robots_build::{Compiled, Compiler, Dialect, Layout, Source};
 use robots_core::internal::envelope::{CHECKSUM_LEN, HEADER_LEN, checksum};
 use robots_core::{Agent, Robots};
+
+use crate::LAYOUTS;
 
 /// Mends the length and the checksum, as someone who crafts a table would.
 pub fn reseal(table: &mut [u8]) {
@@ -48,6 +50,16 @@ pub fn by_agent(compiler: &Compiler, sources: &[Source]) -> Vec<(String, Option<
     names.sort();
     let table = |name| Some(compiler.clone().agent(name).compile_all(sources).ok()?.into_table());
     names.iter().map(|name| (name.clone(), table(name))).collect()
+}
+
+/// Both layouts of `text`, which must be within the documented sizes.
+pub fn bounded_tables(name: &str, text: &[u8], dialect: Dialect) -> [Compiled; 2] {
+    let compile = |layout| Compiler::new().dialect(dialect).layout(layout).compile(text).unwrap();
+    let tables = LAYOUTS.map(compile);
+    let [fast, small] = tables.each_ref().map(|compiled| compiled.table().len());
+    assert!(small <= small_bound(text), "{name}: {small} bytes from {}", text.len());
+    assert!(fast <= small + (256 << 10), "{name}: {fast} bytes against {small}");
+    tables
 }
 
 /// The most bytes that a `small` table may have: three times its source, with patterns counted
