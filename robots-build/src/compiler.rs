@@ -112,8 +112,11 @@ impl Compiler {
     ///
     /// As [`compile`](Self::compile).
     pub fn compile_all(&self, sources: &[Source]) -> Result<Compiled, Error> {
-        let document = self.parse(sources)?;
-        let site = Site::new(&document, &self.options);
+        self.compile_parsed(&self.parse(sources)?)
+    }
+
+    pub(crate) fn compile_parsed(&self, document: &Document) -> Result<Compiled, Error> {
+        let site = Site::new(document, &self.options);
         let warnings = match self.options.lints {
             Lints::Allow => Vec::new(),
             Lints::Warn | Lints::Deny => lint::run(&site, Scope::Build),

@@ -50,5 +50,5 @@ pub mod internal {
     pub use crate::emit::files::write_if_changed;
     pub use crate::emit::rust::expression;
     pub use crate::lint::render::{marked_lines, styled, summary};
-    pub use crate::text::visible;
+    pub use crate::text::{visible, visible_field};
 }

@@ -7,6 +7,11 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), |out, byte| write!(out, "\\x{byte:02X}"))
 }
 
+/// `visible`, with the tab spelt out too: for a quote in a message, or a tab-separated field.
+pub fn visible_field(bytes: impl AsRef<[u8]>) -> String {
+    visible(bytes).replace('\t', "\\x09")
+}
+
 /// For tables, whose text ends up in URLs, HTTP headers and logs: the same is percent-encoded.
 pub(crate) fn stored(bytes: &[u8]) -> String {
     escape(bytes, |out, byte| write!(out, "%{byte:02X}"))
@@ -36,13 +41,11 @@ fn is_unsafe(character: char) -> bool {
     (character.is_control() && character != '\t') || breaks_or_reorders || is_unseen
 }
 
-/// `visible`, cut to a length that suits a message.
+/// `visible_field`, cut to a length that suits a message.
 pub(crate) fn quoted(bytes: &[u8]) -> String {
     const MOST: usize = 80;
     let end = char_boundary(bytes, MOST);
-    // An excerpt shows a tab as space, but in a message it is probably the culprit.
-    let text = visible(&bytes[..end]).replace('\t', "\\x09");
-    format!("`{text}{}`", if end < bytes.len() { "…" } else { "" })
+    format!("`{}{}`", visible_field(&bytes[..end]), if end < bytes.len() { "…" } else { "" })
 }
 
 /// The position nearest after `at` that does not split a UTF-8 sequence.

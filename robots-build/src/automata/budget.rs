@@ -49,7 +49,7 @@ pub struct Budget {
     pub tuning: Tuning,
     pub dialect: Dialect,
     left: usize,
-    pub joint_gates_left: usize,
+    joint_gates_left: usize,
 }
 
 impl Budget {
@@ -61,6 +61,11 @@ impl Budget {
     pub fn has(&self, bytes: usize, is_hot: bool) -> bool {
         let reserved = if is_hot { 0 } else { self.tuning.speed_bytes / 2 };
         bytes + reserved <= self.left
+    }
+
+    /// Spends one of the gates that stand before several tries, if one is left.
+    pub fn take_joint_gate(&mut self) -> bool {
+        self.joint_gates_left.checked_sub(1).inspect(|&left| self.joint_gates_left = left).is_some()
     }
 
     /// Spends `bytes` if they are left.

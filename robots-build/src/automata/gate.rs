@@ -3,7 +3,7 @@
 use robots_core::Dialect;
 use robots_core::internal::filter::{FILTER_LEN, WINDOW};
 use robots_core::internal::gate::{KEY_LEN, PROBE_BIT, PROBES, probe_of, slot_of, spare_bits};
-use robots_core::internal::{Cursor, Rank, is_rewritten};
+use robots_core::internal::{Cursor, Rank, escaped_octet, is_rewritten};
 
 use super::{Budget, Entry, filter};
 use crate::parse::pattern::{END, is_literal, leading_literal};
@@ -21,14 +21,13 @@ pub struct Gate {
     pub filter: Option<Vec<u8>>,
 }
 
-/// Whether a gate before this many tries is worth building.
-pub fn may_fit(tries: usize, budget: &Budget) -> bool {
-    budget.has(PROBES + MIN_SLOTS, true) && (tries <= 1 || budget.joint_gates_left > 0)
+/// Whether a gate before this many tries is worth building. A yes counts as an attempt.
+pub fn take_attempt(tries: usize, budget: &mut Budget) -> bool {
+    budget.has(PROBES + MIN_SLOTS, true) && (tries <= 1 || budget.take_joint_gate())
 }
 
 /// The gate for the tries with these entries, if the budget has room for it.
 pub fn build(tries: &[&[Entry<'_>]], budget: &mut Budget) -> Option<Gate> {
-    budget.joint_gates_left = budget.joint_gates_left.saturating_sub((tries.len() > 1).into());
     let entries = tries.concat();
     let for_every_path = entries.iter().filter(|entry| entry.tokens == b"/");
     let usual = for_every_path.map(|entry| entry.rank).max().unwrap_or(Rank::NONE);
@@ -68,14 +67,7 @@ fn add_raw_starts(tokens: &[u8], dialect: Dialect, keys: &mut Vec<Vec<u8>>) {
         is_rewritten(byte, dialect)
             && Cursor::new(&[byte], dialect).take(escape.len()).eq(escape.iter().copied())
     };
-    let octets = match *escape {
-        [_, high, low] => {
-            let digit = |digit: u8| char::from(digit).to_digit(16).unwrap_or(0) as u8;
-            let octet = digit(high) << 4 | digit(low);
-            octet..=octet
-        }
-        _ => 0..=u8::MAX,
-    };
+    let octets = escaped_octet(&escape[1..]).map_or(0..=u8::MAX, |octet| octet..=octet);
     keys.extend(octets.filter(is_spelt_so).map(|byte| [&literal[..percent], &[byte]].concat()));
 }
 

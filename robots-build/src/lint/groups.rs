@@ -9,7 +9,7 @@ use super::Lint;
 use super::report::{Report, and_more};
 use crate::parse::Line;
 use crate::parse::key::Key;
-use crate::resolve::families::{Follows, follows};
+use crate::resolve::families::Follows;
 use crate::resolve::{NamedAgent, Site, names};
 use crate::text::quoted;
 
@@ -121,7 +121,6 @@ fn check_lifted_blocks(site: &Site<'_>, mut agents: Vec<&NamedAgent>, report: &m
 /// likely there to end the group.
 fn is_freed_by_accident(site: &Site<'_>, agent: &NamedAgent) -> bool {
     let has_no_rules = agent.blocks.iter().all(|&block| site[block].rules.is_empty());
-    let is_free_anyway =
-        !site.options.no_families && matches!(follows(&agent.name), Some(Follows::Nobody));
+    let is_free_anyway = matches!(site.follows(&agent.name), Some(Follows::Nobody));
     has_no_rules && !is_free_anyway && (agent.blocks.is_empty() || agent.delay.is_some())
 }

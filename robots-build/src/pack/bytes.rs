@@ -26,6 +26,12 @@ impl Put for Vec<u8> {
     }
 }
 
+/// Adds `bytes` to a section, and returns where they start.
+pub fn append(section: &mut Vec<u8>, bytes: &[u8]) -> usize {
+    section.extend(bytes);
+    section.len() - bytes.len()
+}
+
 /// The fewest bytes that hold each of `values`.
 pub fn width_of(values: &[usize]) -> usize {
     values.iter().max().and_then(|max| max.checked_ilog2()).map_or(1, |bit| bit as usize / 8 + 1)

@@ -14,7 +14,7 @@ use robots_core::internal::envelope::{self, CHECKSUM_LEN, HEADER_LEN, SECTIONS};
 use robots_core::internal::index::Reach;
 
 use crate::resolve::{AgentId, KnownName, Site, names::DEFAULT};
-use bytes::{Put, varints};
+use bytes::{Put, append, varints};
 pub use names::name_meant_by;
 use trie::flag;
 
@@ -39,10 +39,7 @@ pub fn table(site: &Site<'_>) -> Vec<u8> {
     for (&agent, start) in agents.iter().zip(rules.starts()) {
         offsets[place(agent)].get_or_insert_with(|| {
             let profile = profile(site, agent, start, &mut records);
-            *offset_by_profile.entry(profile).or_insert_with_key(|profile| {
-                profiles.extend(profile);
-                profiles.len() - profile.len()
-            })
+            *offset_by_profile.entry(profile).or_insert_with_key(|it| append(&mut profiles, it))
         });
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use robots_core::internal::{Rank, gate};
 
-use super::bytes::{Put, width_of};
+use super::bytes::{Put, append, width_of};
 use super::trie::{self, flag};
 use crate::automata::gate::Gate;
 use crate::automata::{self, Budget, Entry, plan};
@@ -64,12 +64,17 @@ pub fn pack(site: &Site<'_>, agents: &[Option<AgentId>]) -> PackedRules {
             offsets.push(*trie_of_bundle[bundle.0].get_or_insert_with(by_entries));
             parts.push(entries);
         }
-        let mut gate = gate_by_tries.get(&offsets).copied().flatten();
-        if automata::gate::may_fit(parts.len(), &budget) && !gate_by_tries.contains_key(&offsets) {
-            let built = automata::gate::build(&parts, &mut budget);
-            gate = built.map(|gate| append(&mut gates, &pack_gate(&gate)));
-            gate_by_tries.insert(offsets.clone(), gate);
-        }
+        // Only attempts are remembered, so the map stays small once the budget is spent.
+        let gate = match gate_by_tries.get(&offsets) {
+            Some(&gate) => gate,
+            None if automata::gate::take_attempt(parts.len(), &mut budget) => {
+                let built = automata::gate::build(&parts, &mut budget);
+                let gate = built.map(|gate| append(&mut gates, &pack_gate(&gate)));
+                gate_by_tries.insert(offsets.clone(), gate);
+                gate
+            }
+            None => None,
+        };
         starts.push(Start { tries: offsets, gate });
     }
     let texts = if site.options.explain { texts(site, &common_ranks.kept) } else { Vec::new() };
@@ -96,12 +101,6 @@ fn ranked_entries<'s>(site: &'s Site<'_>, bundles: &Bundles) -> (Vec<Vec<Entry<'
         entries_of(&rules, own.as_ref().unwrap_or(&common))
     });
     (entries.collect(), common)
-}
-
-/// Adds `bytes` to a section, and returns where they start.
-fn append(section: &mut Vec<u8>, bytes: &[u8]) -> usize {
-    section.extend(bytes);
-    section.len() - bytes.len()
 }
 
 fn pack_gate(item: &Gate) -> Vec<u8> {

@@ -94,10 +94,15 @@ impl Site<'_> {
         self.by_lowercase_name.get(&name.to_ascii_lowercase()).copied()
     }
 
+    /// What this crawler falls back to by its family, unless families are off.
+    pub fn follows(&self, name: &str) -> Option<Follows> {
+        families::follows(name).filter(|_| !self.options.no_families)
+    }
+
     /// What the crawler with this name, already cut, obeys.
     pub fn resolve(&self, name: &str) -> Resolution {
         let named = |name, group| Some(Resolution { group, agent: Some(self.find(name)?) });
-        let by_family = || match families::follows(name).filter(|_| !self.options.no_families)? {
+        let by_family = || match self.follows(name)? {
             Follows::Crawler(leader) => named(leader, Group::Family),
             Follows::Nobody => Some(Resolution { group: Group::Exempt, agent: None }),
         };

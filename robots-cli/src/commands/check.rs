@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use robots_build::MAX_SOURCE_LEN;
-use robots_build::internal::visible;
+use robots_build::internal::visible_field;
 use robots_core::Robots;
 
 use crate::Status;
@@ -131,12 +131,7 @@ impl Checker<'_> {
         let status = if allows == self.expects_allow { Status::Clean } else { Status::Found };
         self.status = self.status.max(Some(status));
         let line = rule.map_or("-".to_owned(), |rule| rule.line().to_string());
-        writeln!(
-            out,
-            "{}\t{line}\t{}",
-            output::verdict(allows),
-            visible(url).replace('\t', "\\x09")
-        )
+        writeln!(out, "{}\t{line}\t{}", output::verdict(allows), visible_field(url))
     }
 }
 

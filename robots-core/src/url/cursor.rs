@@ -152,7 +152,7 @@ impl Iterator for Cursor<'_> {
 }
 
 /// The octet that the two hex digits at the start of `text` stand for.
-fn escaped_octet(text: &[u8]) -> Option<u8> {
+pub fn escaped_octet(text: &[u8]) -> Option<u8> {
     let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
     let &[high, low] = text.first_chunk()?;
     Some(digit(high)? << 4 | digit(low)?)
