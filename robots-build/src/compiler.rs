@@ -115,7 +115,14 @@ impl Compiler {
         self.compile_parsed(&self.parse(sources)?)
     }
 
-    pub(crate) fn compile_parsed(&self, document: &Document) -> Result<Compiled, Error> {
+    /// [`compile_all`](Self::compile_all) and [`join`](Self::join), from one parse.
+    #[doc(hidden)]
+    pub fn compile_and_join(&self, sources: &[Source]) -> Result<(Compiled, Vec<u8>), Error> {
+        let document = self.parse(sources)?;
+        Ok((self.compile_parsed(&document)?, parse::join::join(&document)))
+    }
+
+    fn compile_parsed(&self, document: &Document) -> Result<Compiled, Error> {
         let site = Site::new(document, &self.options);
         let warnings = match self.options.lints {
             Lints::Allow => Vec::new(),

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::files::write_if_changed;
 use super::rust::expression;
 use crate::lint::render::summary;
-use crate::parse::join::join;
 use crate::{Compiler, Error, ErrorKind, Source};
 
 impl Compiler {
@@ -48,8 +47,7 @@ impl Compiler {
         let sources = paths.into_iter().map(|path| watch_and_read(path.as_ref()));
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
 
-        let document = self.parse(&sources)?;
-        let compiled = self.compile_parsed(&document)?;
+        let (compiled, text) = self.compile_and_join(&sources)?;
         // The summary has no control characters, so each of its lines stays one directive.
         summary(compiled.warnings()).lines().for_each(|line| println!("cargo::warning={line}"));
         if !compiled.warnings().is_empty() {
@@ -57,7 +55,7 @@ impl Compiler {
         }
 
         let code = expression(&compiled, &format!("b\"{}\"", compiled.table().escape_ascii()));
-        write_if_changed(&out_dir.join(format!("{name}.robots.txt")), &join(&document))?;
+        write_if_changed(&out_dir.join(format!("{name}.robots.txt")), &text)?;
         write_if_changed(&out_dir.join(format!("{name}.robots.rs")), code.as_bytes())?;
         Ok(())
     }

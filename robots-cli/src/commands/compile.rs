@@ -55,9 +55,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
     }
     let sources = args.files.iter().map(|file| input::source(file)).collect::<Result<Vec<_>>>()?;
     let compiler = args.table.compiler();
-    let compiled = compiler.compile_all(&sources)?;
+    let (compiled, text) = match args.text {
+        Some(_) => compiler.compile_and_join(&sources).map(|(table, text)| (table, Some(text)))?,
+        None => (compiler.compile_all(&sources)?, None),
+    };
     output::mention(compiled.warnings());
-    let text = args.text.as_ref().map(|_| compiler.join(&sources)).transpose()?;
 
     let is_stdout_taken = outputs.iter().any(|output| is_dash(output));
     for (path, content) in outputs.iter().zip([compiled.table()].into_iter().chain(text.as_deref()))
