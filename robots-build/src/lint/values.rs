@@ -58,18 +58,18 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
 }
 
 fn mend_for_unmatchable(pattern: &[u8]) -> String {
-    let mended = match (pattern, find(pattern, b"://")) {
-        (_, Some(scheme_end)) => {
-            let rest = &pattern[scheme_end + 3..];
-            let (host, path) = rest.split_at(find(rest, b"/").unwrap_or(rest.len()));
-            // The host is often another site's, and its path alone might block all of this one.
-            let path = quoted(if path.is_empty() { b"/" } else { path });
-            return format!("write {path}, in the robots.txt of {}", quoted(host));
-        }
-        ([b'^', path @ ..], _) if path.starts_with(b"/") => path.to_vec(),
-        ([b'"' | b'\'', ..], _) => return "remove the quotes".to_owned(),
-        ([b'.' | b'?' | b'&', next, ..], _) if *next != b'/' => [b"/*", pattern].concat(),
-        ([first, ..], _) if first.is_ascii_alphanumeric() => [b"/", pattern].concat(),
+    if let Some(scheme_end) = find(pattern, b"://") {
+        let rest = &pattern[scheme_end + 3..];
+        let (host, path) = rest.split_at(find(rest, b"/").unwrap_or(rest.len()));
+        // The host is often another site's, and its path alone might block all of this one.
+        let path = quoted(if path.is_empty() { b"/" } else { path });
+        return format!("write {path}, in the robots.txt of {}", quoted(host));
+    }
+    let mended = match pattern {
+        [b'^', path @ ..] if path.starts_with(b"/") => path.to_vec(),
+        [b'"' | b'\'', ..] => return "remove the quotes".to_owned(),
+        [b'.' | b'?' | b'&', next, ..] if *next != b'/' => [b"/*", pattern].concat(),
+        [first, ..] if first.is_ascii_alphanumeric() => [b"/", pattern].concat(),
         _ => return "start it with `/`".to_owned(),
     };
     format!("write {}", quoted(&mended))
