@@ -86,7 +86,7 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
             let reader = if document.dialect == Dialect::Google { "RFC 9309" } else { "Google" };
             format!("check before you take it out: as {reader} reads the file, it can win")
         } else if is_overruled {
-            // The author may have meant this rule, so nothing takes it out unasked.
+            // The author may have meant this rule to win, so `--fix` leaves it.
             format!("the longest pattern wins, and `Allow` wins a tie; if that is meant, {advice}")
         } else if is_plain(rule)
             && !beaten_by.is_empty()
@@ -110,8 +110,8 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
     }
 }
 
-/// Only a rule ends a group. So where all rules before a later group are `dead`, one must stay as an
-/// empty rule, and this picks the first.
+/// The `dead` lines that must become an empty `Disallow:` and can't be removed. Only a rule ends a
+/// group, so a group whose rules are all dead keeps its first, or it would merge with the next group.
 fn group_ends(document: &Document, dead: &HashSet<LineId>) -> HashSet<LineId> {
     let is_agent = |line: &Line| line.fields.kind == Key::UserAgent;
     let stretches =
@@ -123,8 +123,8 @@ fn group_ends(document: &Document, dead: &HashSet<LineId>) -> HashSet<LineId> {
     stretches.filter_map(first_if_all_dead).collect()
 }
 
-/// The files and line numbers of those `lines` that can win in the dialect that was not asked for. A
-/// site is read in both, whichever its owner lints in.
+/// The files and line numbers of those `lines` that can win in the other dialect. Crawlers of both
+/// kinds read a site, whichever dialect its owner lints in.
 fn live_in_other_dialect(site: &Site<'_>, lines: &HashSet<LineId>) -> HashSet<(u32, u32)> {
     let dialect =
         if site.options.dialect == Dialect::Google { Dialect::Standard } else { Dialect::Google };

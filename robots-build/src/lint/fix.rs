@@ -16,7 +16,7 @@ impl Fix {
         Self { lint, span, text }
     }
 
-    /// Removes what `line` says. Its comment stays, and without one its line end goes too.
+    /// Removes the key and the value of `line`. A comment stays. With no comment, the whole line goes.
     pub fn remove(lint: Lint, document: &Document, line: &Line) -> Self {
         let Line { whole, fields, .. } = *line;
         let span = match memchr::memchr(b'#', &document[whole]) {

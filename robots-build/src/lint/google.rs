@@ -116,8 +116,8 @@ fn check_separators(line: &Line, report: &mut Report<'_>) {
     }
 }
 
-/// Finds the names whose cut gives a group to one of Google's crawlers, or takes one from it. Other
-/// crawlers read their own names whole, so the owner of a site has nothing to fix there.
+/// Reports a name that Google's parser cuts short, if one of Google's crawlers gains or loses a group
+/// by that. Other crawlers read their own names whole, so their lines need no fix.
 fn check_names(lines: &[Line], report: &mut Report<'_>) {
     let document = report.document;
     let googles = Vec::from_iter(
@@ -162,7 +162,7 @@ pub fn check_index_pages(site: &Site<'_>, report: &mut Report<'_>) {
     let searched: Result<(), OutOfWork> = lists.try_for_each(|blocks| {
         let mut rules = site.rules_of(blocks);
         work.spend(STEPS_PER_RULE * rules.len())?;
-        // In the `google` dialect, the second rule of a line is the one that this lint is about.
+        // The `google` dialect adds a second rule for the directory. Drop it to see what other crawlers do.
         rules.dedup_by_key(|rule| rule.line);
         let set = RuleSet::new(rules.clone());
         for line in rules.iter().map(|rule| &document[rule.line]) {

@@ -95,7 +95,8 @@ fn check_above_first_group(lines: &[Line], report: &mut Report<'_>) {
     }
 }
 
-/// `head` is a group through its first rule.
+/// Reports the agents that get a later agent's rules by accident. `head` is the start of a group, up
+/// to and including its first rule.
 fn check_merged(head: &[Line], report: &mut Report<'_>) {
     let document = report.document;
     let name = |line: &Line| {
@@ -124,14 +125,14 @@ fn check_merged(head: &[Line], report: &mut Report<'_>) {
     }
 }
 
-/// Where the last paragraph of `User-agent` lines starts, if an earlier one was meant as a group of its
-/// own. `head` ends with the line after those.
+/// Finds a blank line among `User-agent` lines that the author took for the end of a group, and returns
+/// the position of the line after it. `head` has those `User-agent` lines and one line more.
 ///
-/// Block lists put blank lines between names that are meant to share the rules. So a break counts only
-/// if it has `*` on one side, or a search crawler before it and none after it.
+/// Block lists put blank lines between names that are meant to share the rules. So a blank line counts
+/// only if it has `*` on one side, or a search crawler before it and none after it.
 fn paragraph_break(document: &Document, head: &[Line]) -> Option<usize> {
     let follows_blank = |at: usize| has_blank_line(document, &head[at - 1], &head[at]);
-    // In a file with a blank line after every line, they mean nothing.
+    // If one also stands before the rule, the file is double-spaced and its blank lines mean nothing.
     let start =
         (1..head.len()).rev().find(|&at| follows_blank(at)).filter(|&at| at + 1 < head.len())?;
     let names = |lines: &[Line]| {
@@ -160,7 +161,8 @@ pub fn has_blank_line(document: &Document, before: &Line, after: &Line) -> bool 
     (after.number - before.number - 1) as usize > comments.count()
 }
 
-/// `head` is a group up to its first rule, and the group disallows something.
+/// Reports a crawler that shares a group with `__usage_ai-training`. `head` has the lines before the
+/// first rule of a group that disallows something.
 fn check_policy_group(head: &[Line], report: &mut Report<'_>) {
     let document = report.document;
     let is_policy = |line: &&Line| {

@@ -126,7 +126,7 @@ pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
             prose.push(line);
         } else if report.wants(Lint::UnknownKey) && unknown_keys.insert(key.to_ascii_lowercase()) {
             let message = format!("{} is not a known key, so its lines do nothing", quoted(key));
-            let help = match parts_agents(&lines[..position], &lines[position + 1..]) {
+            let help = match is_between_agents(&lines[..position], &lines[position + 1..]) {
                 true => {
                     "name the key in `records`; without the line, the agents around it share delays and records"
                 }
@@ -146,7 +146,7 @@ pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
     }
 }
 
-/// Exactly seven of one sign, which a ruler or an arrow in a drawing seldom is.
+/// A marker has exactly seven equal signs. That tells it from most rulers and arrows in a drawing.
 fn is_conflict_marker(content: &[u8]) -> bool {
     let signs = [b"<<<<<<<", b">>>>>>>", b"|||||||"];
     signs.iter().any(|it| matches!(content.strip_prefix(*it), Some([] | [b' ', ..])))
@@ -168,7 +168,7 @@ fn check_noindex(lines: &[Line], report: &mut Report<'_>) {
     }
 }
 
-/// A key that this compiler and Google's accept as written, but others do not.
+/// Reports a misspelt key or a missing colon that this parser and Google's accept, but others do not.
 fn check_known(line: &Line, spelling: &'static str, report: &mut Report<'_>) {
     let (span, key) = (line.fields.key, &report.document[line.fields.key]);
     if !key.eq_ignore_ascii_case(spelling.as_bytes()) {
@@ -182,8 +182,9 @@ fn check_known(line: &Line, spelling: &'static str, report: &mut Report<'_>) {
     }
 }
 
-/// Whether a line stands between two `User-agent` lines, and so decides whose records follow.
-fn parts_agents(before: &[Line], after: &[Line]) -> bool {
+/// Whether a line stands between two `User-agent` lines. Without it, those two agents would share
+/// the delays and records below them.
+fn is_between_agents(before: &[Line], after: &[Line]) -> bool {
     let kind = |line: &Line| Some(line.fields.kind).filter(|&kind| kind != Key::Unreadable);
     [before.iter().rev().find_map(kind), after.iter().find_map(kind)] == [Some(Key::UserAgent); 2]
 }

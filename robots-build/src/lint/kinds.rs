@@ -175,9 +175,12 @@ impl fmt::Display for Lint {
     }
 }
 
-/// When a lint runs. Builds get only those that mean a line is lost or misread in the table.
+/// When a lint runs. `robots lint` runs them all.
 pub(super) enum Runs {
+    /// In every build too, because a line is lost or misread in the table.
     Builds,
+    /// In builds of the `google` dialect too.
     GoogleBuilds,
+    /// Only when lints are asked for.
     Request,
 }

@@ -1,4 +1,4 @@
-//! Crawlers that a group of their own frees from what `*` is blocked from.
+//! A crawler that has its own group ignores the rules for `*`, which authors often forget.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::resolve::{NamedAgent, Rule, Site, names};
 use crate::text::quoted;
 
 super::kinds::declare! {
-    /// A group of its own frees a crawler from what `*` is blocked from.
+    /// A named crawler may fetch what `*` may not, probably by accident.
     ///
     /// A crawler with a group of its own ignores `*`, so here bingbot may fetch `/cart`. It is reported for
     /// a group that has a delay or another record but no rule. It is also reported for a known search or AI
@@ -32,7 +32,7 @@ super::kinds::declare! {
 }
 
 /// A `Disallow` of `*`, and a path on which it wins.
-type Block<'s> = (&'s Rule<'s>, Vec<u8>);
+type BlockedPath<'s> = (&'s Rule<'s>, Vec<u8>);
 
 pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let Some(default) = site.find(names::DEFAULT) else {
@@ -52,7 +52,8 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
             || matches!(site.follows(name), Some(Follows::Nobody))
             || name.eq_ignore_ascii_case(POLICY_AGENT)
     };
-    // Most other crawlers that get rules of their own are a site's own tools, or fetch only media.
+    // A group with rules is checked only for search and AI crawlers. Most others that get rules of their
+    // own are a site's own tools, or fetch only media.
     let listed = crawlers::all().filter(|it| it.kind == "search" || it.kind.starts_with("ai-"));
     let indexers = Vec::from_iter(
         listed.map(|it| it.name().to_ascii_lowercase()).chain(["yandex".to_owned()]),
@@ -108,11 +109,11 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
     Ok(())
 }
 
-/// The lines of the `blocks` that `agent` is freed from, as far as that looks like an accident.
+/// The lines of the `blocks` that `agent` does not have, unless the author seems to have meant that.
 fn lifted(
     site: &Site<'_>,
     agent: &NamedAgent,
-    blocks: &[Block<'_>],
+    blocks: &[BlockedPath<'_>],
     work: &mut Work,
 ) -> Result<Vec<LineId>, OutOfWork> {
     // A site that is closed to `*` names crawlers in order to let them in.
@@ -134,8 +135,9 @@ fn has_no_rules(site: &Site<'_>, agent: &NamedAgent) -> bool {
     agent.blocks.iter().all(|&block| site[block].rules.is_empty())
 }
 
-/// An empty `Disallow:` alone is the usual way to allow everything on purpose. Beside a delay it is
-/// more likely there to end the group.
+/// Whether the group of `agent` seems to exist only for a delay or another record. An empty `Disallow:`
+/// alone is the usual way to allow everything on purpose, but after a delay it more likely just ends
+/// the group.
 fn has_only_records(site: &Site<'_>, agent: &NamedAgent) -> bool {
     (agent.blocks.is_empty() || agent.delay.is_some()) && has_no_rules(site, agent)
 }

@@ -68,7 +68,7 @@ super::kinds::declare! {
     MisspeltCrawler = "misspelt-crawler": Warning in Request;
 }
 
-/// A name that is known, and its letters and digits in lower case.
+/// The name of a known crawler, with its letters and digits in lower case for comparing.
 struct Known {
     name: &'static str,
     letters: Vec<u8>,
@@ -118,7 +118,7 @@ fn check_kind(line: &Line, name: &str, report: &mut Report<'_>) -> bool {
     is_kind
 }
 
-/// The name that `line` gives, unless it is reported for giving none, several, or a stump of one.
+/// The name that `line` gives. If it gives none, several or a cut one, that is reported instead.
 fn whole_name(line: &Line, report: &mut Report<'_>) -> Option<String> {
     let span = line.fields.value;
     let value = &*names::as_typed(&report.document[span]);

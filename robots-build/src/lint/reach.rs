@@ -69,7 +69,7 @@ const KINDS_BY_USE: [&[&str]; 3] = [&["ai-training"], &["ai-search", "ai-user"],
 const OPT_OUTS: [(&str, &str); 2] =
     [("Google-Extended", "Googlebot"), ("Applebot-Extended", "Applebot")];
 
-/// `site` must have its statements.
+/// `site` must have been resolved with the `usage` option.
 pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
     for number in 0..LABELS.len() {
         // The group of `__usage_ai-training` states a preference for every crawler.
@@ -80,7 +80,7 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
     }
     for (name, fetcher) in OPT_OUTS {
         if let Some(agent) = site.find(name).filter(|&agent| site.shuts_out(Some(agent)))
-            && let Some(yes) = said(site, site.resolve(fetcher).agent, 0)
+            && let Some(yes) = answers_for(site, site.resolve(fetcher).agent, 0)
                 .into_iter()
                 .find(|it| it.preference == Preference::Yes)
         {
@@ -131,8 +131,8 @@ pub fn check_license(lines: &[Line], report: &mut Report<'_>) {
     }
 }
 
-/// What the lines of `agent` say about one use.
-fn said<'s>(site: &'s Site<'_>, agent: Option<AgentId>, number: usize) -> Vec<Claim<'s>> {
+/// Each yes and no that `agent` is given for the use with this number.
+fn answers_for<'s>(site: &'s Site<'_>, agent: Option<AgentId>, number: usize) -> Vec<Claim<'s>> {
     let claims = site.statement_blocks(agent).into_iter().flat_map(|block| site.claims_in(block));
     claims
         .filter(|it| {
@@ -141,17 +141,18 @@ fn said<'s>(site: &'s Site<'_>, agent: Option<AgentId>, number: usize) -> Vec<Cl
         .collect()
 }
 
-/// A `no` for `*` misses the crawlers that have a group of their own.
+/// Reports a `no` in the group of `*` that crawlers with a group of their own never see.
 fn check_own_groups(site: &Site<'_>, number: usize, report: &mut Report<'_>) {
-    let for_default = said(site, site.find(names::DEFAULT), number);
+    let for_default = answers_for(site, site.find(names::DEFAULT), number);
     let Some(no) = for_default.iter().find(|it| it.preference == Preference::No) else {
         return;
     };
     let users = crawlers::all().filter(|it| KINDS_BY_USE[number].contains(&it.kind));
     let named = users.flat_map(|it| it.spellings()).filter_map(|it| site.find(it.name));
-    let mut missed = Vec::from_iter(
-        named.filter(|&it| !site.shuts_out(Some(it)) && said(site, Some(it), number).is_empty()),
-    );
+    let mut missed =
+        Vec::from_iter(named.filter(|&it| {
+            !site.shuts_out(Some(it)) && answers_for(site, Some(it), number).is_empty()
+        }));
     missed.sort_unstable();
     if let Some(&first) = missed.first() {
         let name = quoted(site[first].name.as_bytes());
@@ -161,10 +162,11 @@ fn check_own_groups(site: &Site<'_>, number: usize, report: &mut Report<'_>) {
     }
 }
 
-/// A line at the end of a file, set off by a blank line, belongs to the last group alone.
+/// Reports a line at the end of a file, after a blank line. It looks as if it held for every crawler,
+/// but belongs to the last group alone.
 fn check_trailing_line(site: &Site<'_>, number: usize, report: &mut Report<'_>) {
     let (document, default) = (site.document, site.find(names::DEFAULT));
-    if !said(site, default, number).is_empty() {
+    if !answers_for(site, default, number).is_empty() {
         return;
     }
     for file in &document.files {
@@ -180,7 +182,7 @@ fn check_trailing_line(site: &Site<'_>, number: usize, report: &mut Report<'_>) 
         let last_agent = lines.iter().rfind(|line| line.fields.kind == Key::UserAgent);
         if let Some(([_, from], last_agent)) = set_off.zip(last_agent)
             && let Some(agent) = site.name_in(last_agent).and_then(|name| site.find(&name))
-            && let Some(no) = said(site, Some(agent), number)
+            && let Some(no) = answers_for(site, Some(agent), number)
                 .iter()
                 .find(|it| it.line >= from.id && it.preference == Preference::No)
         {

@@ -27,7 +27,7 @@ super::kinds::declare! {
 
 const TAGS: [&str; 14] =
     ["br", "p", "div", "span", "pre", "code", "b", "i", "strong", "em", "font", "a", "li", "o:p"];
-/// The tags and entities of HTML, and then the paragraph marks of RTF.
+/// Entities of HTML, and then the paragraph marks of RTF.
 const ESCAPES: [&str; 7] = ["&nbsp;", "&amp;", "&quot;", "&lt;", "&gt;", "\\par", "\\line"];
 
 /// Reports the first residue in the value of `line`, and returns whether there is one.
@@ -89,7 +89,7 @@ fn markup(value: &[u8]) -> Option<Range<usize>> {
                     .any(is_it)
                     .then(|| memchr::memchr(b'>', rest).unwrap_or(rest.len() - 1) + 2)?
             }
-            // TextEdit ends each line of an RTF file so.
+            // TextEdit ends each line of an RTF file with a backslash.
             b"\\" => 1,
             rest @ [b'&' | b'\\', ..] => {
                 let is_it = |escape: &&&str| {

@@ -177,7 +177,7 @@ fn check_blocked(
             RuleSet::of(site, site.blocks_of(agent), &mut work)?,
         ));
     }
-    // A site that shuts one of them out and not the other means to.
+    // A site that is closed to only one of them has chosen that, so only the other is checked.
     if crawlers.iter().any(|(_, is_shut_out, _)| !is_shut_out) {
         crawlers.retain(|(_, is_shut_out, _)| !is_shut_out);
     }

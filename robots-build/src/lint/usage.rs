@@ -65,7 +65,7 @@ const OTHER_LABELS: [&str; 8] =
 /// Hashing a claim takes about this many steps.
 const STEPS_PER_CLAIM: usize = 10;
 
-/// Returns whether any of `lines` is a statement.
+/// Checks each `Content-Signal` and `Content-Usage` line, and returns whether there is one.
 pub fn check_lines(lines: &[Line], report: &mut Report<'_>) -> bool {
     let (document, mut has_statement) = (report.document, false);
     for (line, statement) in lines.iter().filter_map(|it| Some((it, Statement::of(document, it)?)))
@@ -211,7 +211,7 @@ fn check_pairs(line: &Line, notation: Notation, pairs: &[(Span, Span)], report: 
     }
 }
 
-/// `None` for a label that belongs to other software.
+/// Advice for an unknown label or value, or `None` if the label belongs to other software.
 fn fix_for_label(notation: Notation, label: &[u8], value: &[u8]) -> Option<String> {
     const LONGEST_TYPO: usize = 16;
     let label = String::from_utf8_lossy(&label[..label.len().min(LONGEST_TYPO)]).to_lowercase();
@@ -236,13 +236,13 @@ fn fix_for_label(notation: Notation, label: &[u8], value: &[u8]) -> Option<Strin
 pub fn check_conflicts(site: &Site<'_>, report: &mut Report<'_>) {
     let document = report.document;
     let for_all = site.claims_in(BlockId(0)).chain(policy_refusals(site));
-    let (mut common, mut conflicts) = (Sayings::new(), BTreeSet::new());
-    for_all.for_each(|claim| note(claim, &mut common, &Sayings::new(), &mut conflicts));
+    let (mut common, mut conflicts) = (FirstClaims::new(), BTreeSet::new());
+    for_all.for_each(|claim| note(claim, &mut common, &FirstClaims::new(), &mut conflicts));
 
     let agents = (0..site.agents.len()).map(|agent| Some(AgentId(agent)));
     let mut work = Work(WORK_LIMIT);
     for blocks in BTreeSet::from_iter(agents.map(|agent| site.statement_blocks(agent))) {
-        let mut own = Sayings::new();
+        let mut own = FirstClaims::new();
         for claim in
             blocks.into_iter().filter(|block| block.0 > 0).flat_map(|it| site.claims_in(it))
         {
@@ -267,13 +267,13 @@ pub fn check_conflicts(site: &Site<'_>, report: &mut Report<'_>) {
 }
 
 /// The first claim with each use, pattern and preference.
-type Sayings<'s> = HashMap<(u8, &'s [u8], Preference), Claim<'s>>;
+type FirstClaims<'s> = HashMap<(u8, &'s [u8], Preference), Claim<'s>>;
 
 /// Notes `claim`, and adds the lines of a `yes` and of the `no` that beats it to `conflicts`.
 fn note<'s>(
     claim: Claim<'s>,
-    own: &mut Sayings<'s>,
-    common: &Sayings<'s>,
+    own: &mut FirstClaims<'s>,
+    common: &FirstClaims<'s>,
     conflicts: &mut BTreeSet<(LineId, LineId)>,
 ) {
     let key = |preference| (claim.track.use_number(), claim.tokens, preference);
@@ -283,13 +283,13 @@ fn note<'s>(
         Preference::No => rival(Preference::Yes).map(|yes| (yes, claim)),
         Preference::Unknown => None,
     };
-    // Within a track, a longer spelling of the same pattern wins whatever it says.
+    // In one notation, `/a*` beats `/a` by its length. A yes that wins so is no conflict.
     let beaten = pair.filter(|(yes, no)| yes.track != no.track || yes.rank < no.rank);
     conflicts.extend(beaten.map(|(yes, no)| (yes.line, no.line)));
     own.entry(key(claim.preference)).or_insert(claim);
 }
 
-/// The rules of the policy's group that disallow, unless some other rule of it allows.
+/// The `Disallow` rules for `__usage_ai-training`, or none if that group also has an `Allow`.
 fn policy_refusals<'s>(site: &'s Site<'_>) -> Vec<Claim<'s>> {
     let (refusals, others): (Vec<_>, Vec<_>) =
         site.policy_claims().into_iter().partition(|claim| claim.preference == Preference::No);

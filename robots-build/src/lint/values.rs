@@ -152,7 +152,7 @@ fn check_hash(line: &Line, report: &mut Report<'_>) -> bool {
     let (document, span) = (report.document, line.fields.value);
     let (pattern, rest) = (&document[span], Span { start: span.end, ..line.whole });
     let is_cut = match &document[rest] {
-        // What follows a space is a comment, unless all that is left of the pattern is the site.
+        // `# ` starts a real comment. It is reported only if the rule then covers the whole site.
         [b'#', b' ' | b'\t' | b'#', ..] => matches!(pattern, b"/" | b"/*" | b"*"),
         rest => rest.starts_with(b"#"),
     };
@@ -272,7 +272,7 @@ fn written_line_end(value: &[u8]) -> Option<Range<usize>> {
     })
 }
 
-/// The separator before a second path, as in `/a,/b` or `/a /b`. In a query, a comma alone is none.
+/// The separator before a second path, as in `/a,/b` or `/a /b`. In a query, a comma alone is no separator.
 fn second_path(pattern: &[u8]) -> Option<Range<usize>> {
     let query = memchr::memchr(b'?', pattern)
         .filter(|&at| pattern[at..].contains(&b'='))

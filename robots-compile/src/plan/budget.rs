@@ -6,11 +6,11 @@ use robots_core::internal::prefilter::FIXED_LEN;
 use super::prefilter::MIN_SLOTS;
 use crate::options::{Options, Tuning};
 
-/// How many prefilters may stand before several tries. Each reads the shared ones anew, so one for
-/// every agent would make compiling quadratic.
+/// How many agents with several tries may get a prefilter. Building one reads all of the agent's
+/// patterns, also those that it shares, so one for every agent would make compiling quadratic.
 const JOINT_PREFILTERS: usize = 8;
 
-/// What is left of [`Tuning::speed_bytes`], and what else all tries of a table have in common.
+/// The bytes of [`Tuning::speed_bytes`] that are left, with the settings that hold for a whole table.
 pub struct Budget {
     pub tuning: Tuning,
     pub dialect: Dialect,
@@ -46,7 +46,7 @@ impl Budget {
         tries == 1 || self.joint_prefilters <= JOINT_PREFILTERS
     }
 
-    /// Spends `bytes` if they are left.
+    /// Spends `bytes` if that many are left, and returns whether it did.
     pub fn take(&mut self, bytes: usize) -> bool {
         let fits = bytes <= self.left;
         if fits {

@@ -1,4 +1,7 @@
-//! Builds the shift-or filter that stands in a prefilter.
+//! Builds the shift-or filter, which is the part of a prefilter for patterns that start with `*`.
+//!
+//! The filter looks for a few bytes of each pattern, called its window. Windows are grouped into
+//! bins, and each bin has one bit of the filter's state.
 
 use robots_core::Dialect;
 use robots_core::internal::filter::{AFTER_END, Filter, PLAIN, ROWS, SEARCH_ONLY, WINDOW};
@@ -7,7 +10,7 @@ use robots_core::internal::is_rewritten;
 use crate::parse::pattern::{END, STAR};
 use crate::prelude::*;
 
-/// The bins below [`SEARCH_ONLY`].
+/// How many bins the prefilter tests. They have the bits below [`SEARCH_ONLY`].
 const PREFILTER_BINS: usize = SEARCH_ONLY.ilog2() as usize;
 
 /// The filter always holds a pattern's first window, because searches skip text with it. The prefilter
@@ -20,7 +23,7 @@ const MOST_WINDOWS_TRIED: usize = 64;
 /// A few tokens of a pattern, with no star among them.
 type Window<'p> = &'p [u8];
 
-/// What a filter is to stop at.
+/// The windows that a filter must find. Those `for_search` only tell a search where to try its trie.
 #[derive(Default)]
 pub struct Windows<'p> {
     for_prefilter: Vec<Window<'p>>,
@@ -28,8 +31,8 @@ pub struct Windows<'p> {
 }
 
 impl<'p> Windows<'p> {
-    /// Adds what follows a pattern's leading star. Only a pattern that `overturns` the usual
-    /// verdict has to stop the prefilter.
+    /// Adds a pattern, given by the `tokens` after its leading star. The prefilter has to look for it
+    /// only if it `overturns` the verdict that a path gets when no such pattern matches.
     pub fn add(&mut self, tokens: &'p [u8], overturns: bool) {
         let literals = tokens.split(|&token| token == STAR);
         let mut windows = literals.flat_map(|it| it.windows(it.len().clamp(1, WINDOW)));
@@ -48,7 +51,7 @@ impl<'p> Windows<'p> {
     }
 
     /// Whether the prefilter needs a filter.
-    pub fn stop_the_prefilter(&self) -> bool {
+    pub fn needs_filter(&self) -> bool {
         !self.for_prefilter.is_empty()
     }
 
@@ -84,7 +87,7 @@ fn byte_of(token: u8) -> u8 {
     if token == END { AFTER_END } else { token }
 }
 
-/// A rough share of the bytes of paths, which are mostly lower-case words between slashes.
+/// Estimates how often a byte of a path is `token`. Paths are mostly lower-case words between slashes.
 fn frequency(token: u8) -> f32 {
     match token {
         b'/' => 0.1,
@@ -96,7 +99,7 @@ fn frequency(token: u8) -> f32 {
     }
 }
 
-/// A rough share of the positions in paths at which `window` stands.
+/// Estimates how often `window` stands at a given position of a path.
 fn likelihood(window: Window<'_>) -> f32 {
     window.iter().copied().map(frequency).product()
 }
@@ -117,7 +120,7 @@ fn bins<'w, 'p>(windows: &'w [Window<'p>]) -> Vec<&'w [Window<'p>]> {
     bins.into_iter().map(|(_, bin)| bin).collect()
 }
 
-/// How often a bin passes text that is none of its members.
+/// Estimates how often a bin matches text that is none of its windows.
 fn false_hits(bin: &[Window<'_>]) -> f32 {
     let passes = |position: usize| -> f32 {
         let mut seen = [false; 256];

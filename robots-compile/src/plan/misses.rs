@@ -42,8 +42,8 @@ pub fn notices(site: &Site<'_>, names: &TableNames, plan: &TablePlan<'_>) -> Vec
     notices
 }
 
-/// Each star but the last can double the states, and each byte adds one. So the rules with the most
-/// stars come first, and among those the longest.
+/// Lists the rules that are most to blame. Each star but the last can double the states, and each byte
+/// adds one. So the rules with the most stars come first, and among those the longest.
 fn costliest(site: &Site<'_>, mut rules: Vec<&Rule<'_>>) -> String {
     let stars = |rule: &Rule<'_>| rule.pattern.tokens.iter().filter(|&&it| it == STAR).count();
     rules.sort_by_cached_key(|rule| Reverse((stars(rule), rule.pattern.tokens.len())));

@@ -1,8 +1,8 @@
 //! Stage 3: ranked patterns to a plan of DFAs, tries and prefilters.
 //!
-//! In the `dfa` layout, each agent first tries for a [`dfa`]. The patterns of the others go into a
+//! In the `dfa` layout, each agent gets a [`dfa`] if one fits. Otherwise its patterns go into a
 //! path-compressed trie in which `*` is an edge. Such an edge leads to a search, which holds the trie
-//! of what follows. A trie is linear in its rules, where a DFA can be exponential.
+//! of what follows the star. A trie is linear in its rules, while a DFA can be exponential.
 
 mod budget;
 pub mod dfa;
@@ -26,7 +26,7 @@ use budget::Budget;
 use crate::prelude::*;
 pub use table::TablePlan;
 
-/// What is left to plan of a pattern, which at first is all of it.
+/// The part of a pattern that is not yet in the trie. At first it is the whole pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tail<'p> {
     pub tokens: &'p [u8],
@@ -57,7 +57,7 @@ pub struct ItemId(pub u32);
 #[derive(Clone, Copy, Debug)]
 pub struct LinkId(pub u32);
 
-/// An edge. Only a branch's have keys.
+/// An edge of a trie. `key` is the byte that picks a child, and is 0 in a link to a search.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub key: u8,
@@ -81,20 +81,24 @@ pub struct Node<'p> {
     pub label: &'p [u8],
     pub rank: Rank,
     pub end_rank: Rank,
-    /// A search and the number of its star.
+    /// If a `*` follows the label: its search, and its number among the stars of the enclosing search.
     pub search: Option<(LinkId, u8)>,
-    /// Links, in the order of their keys.
+    /// A range of [`Plan::links`], in the order of their keys.
     pub children: Range<u32>,
-    /// Whether only links lead here, and a lookup passes it at most once. Other nodes may then link
-    /// to it too, without adding to the work that a table of this size can cause.
+    /// Whether equal nodes may be stored once. That holds outside searches, where a lookup passes a
+    /// node at most once. Inside a search, it would let a small table cause more work than its fuel allows.
     pub may_be_shared: bool,
 }
 
-/// The trie to try at each position is the next item.
+/// What a `*` leads to. The next item is the trie that it tries at each position of the path.
 pub struct Search {
+    /// Whether it starts before the path's leading `/`, as `*/a` needs.
     pub is_whole_path: bool,
+    /// Whether its trie is one literal and a star, so that it can stop at the first hit.
     pub is_chain: bool,
+    /// The highest rank that it can find.
     pub bound: Rank,
+    /// Another search for the same star, if the patterns had to be split.
     pub sibling: Option<LinkId>,
 }
 

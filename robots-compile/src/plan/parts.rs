@@ -1,8 +1,9 @@
 //! Splits the patterns after one `*` into searches that fit the matcher's fixed stack.
 //!
-//! A running search leaves its sibling waiting, and one search for each literal that another `*`
-//! follows (a continuation). Whichever of those runs first has only the room that remains. With
-//! room for two, any pattern fits as a chain of single literals, so there is always a way.
+//! A literal that another `*` follows, such as `a` in `/*a*b`, is a continuation. A running search
+//! pushes its sibling onto the stack, and one more search for each continuation that it finds. Each
+//! of those runs with only the room that remains. Room for two is always enough, because a pattern
+//! can be a chain of searches with one literal each.
 
 use super::Tail;
 use crate::parse::pattern::{STAR, leading_literal};
@@ -16,14 +17,14 @@ pub struct Part<'e, 'p> {
     pub room_below: usize,
 }
 
-/// Splits sorted `tails` for a search that may leave `room` others waiting, and adds the result to `parts`.
-/// `is_followed` says that more parts will come after these.
+/// Splits the sorted `tails` into `parts`, so that at most `room` searches wait at once. With
+/// `is_followed`, the caller adds more parts afterwards, so the last of these has a sibling too.
 pub fn split<'e, 'p>(
     mut tails: &'e mut [Tail<'p>],
     (room, is_whole_path, is_followed): (usize, bool, bool),
     parts: &mut Vec<Part<'e, 'p>>,
 ) {
-    // Continuations as ranges of `tails`. A simple one never leaves more than one search waiting.
+    // Each continuation is a range of `tails`. A simple one never leaves more than one search waiting.
     let (mut simple, mut branching) = (Vec::new(), Vec::new());
     let mut start = 0;
     while start < tails.len() {
@@ -52,7 +53,7 @@ pub fn split<'e, 'p>(
     // Patterns with no further star need no room, and stay in the first part.
     let mut numbered = Vec::from_iter(tails.iter().map(|&tail| (0, tail)));
     let mut continuations = vec![0usize];
-    // A part with a branching continuation leaves half of the room to it.
+    // A branching continuation needs room of its own, so its part may fill only half of the stack.
     let (most_branching, most_simple) = ((room - 1) / 2, (room - 1).max(1));
     let mut most = if branching.is_empty() { most_simple } else { most_branching };
     let ranges = branching.into_iter().map(|range| (range, most_branching));
@@ -77,7 +78,7 @@ pub fn split<'e, 'p>(
     }
 }
 
-/// The first literal and the star after it, if there is one.
+/// The start of `tokens` up to and including the first star, if there is a star.
 fn through_star(tokens: &[u8]) -> Option<&[u8]> {
     tokens.get(..=leading_literal(tokens).len()).filter(|prefix| prefix.ends_with(&[STAR]))
 }

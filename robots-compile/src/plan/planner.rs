@@ -1,6 +1,6 @@
 //! Plans a trie from sorted patterns, top down.
 //!
-//! Each item gets its own stretch of one list of patterns, and shortens them in place. The planner
+//! Each item gets its own slice of one list of patterns, and shortens them in place. The planner
 //! keeps its own stack, because one rule may have millions of stars.
 
 use core::cmp::Reverse;
@@ -15,7 +15,7 @@ use super::{Budget, Item, ItemId, Link, LinkId, Node, Plan, Search, Tail, TrieId
 use crate::parse::pattern::{END, STAR, leading_literal};
 use crate::prelude::*;
 
-/// What an item inherits from the way that leads to it.
+/// What an item inherits from its ancestors in the trie.
 #[derive(Clone, Copy)]
 struct Scope {
     /// A rank that has matched already; patterns that can't beat it are dropped.
@@ -34,7 +34,7 @@ struct Task<'e, 'p> {
     siblings: Option<u32>,
     /// How many bytes of the patterns have matched but are not yet cut off.
     matched: u8,
-    /// The bytes of the patterns, by which a node's children are ordered.
+    /// The total length of the patterns. A node's children are stored in that order.
     size: u32,
     scope: Scope,
     link: Option<LinkId>,
@@ -44,6 +44,7 @@ struct Planner<'e, 'p> {
     plan: &'e mut Plan<'p>,
     stack: Vec<Task<'e, 'p>>,
     parts: Vec<Part<'e, 'p>>,
+    /// For each search, how many stars of its trie have a number so far.
     stars_numbered: Vec<u8>,
 }
 
@@ -73,8 +74,8 @@ impl<'p> Plan<'p> {
     }
 }
 
-/// Tries start after the leading slash. `*a` means the same from there, but `*/a` does not, so such
-/// patterns come back in a second list, without their star.
+/// Cuts the leading slash off `patterns`, because a trie starts after it. `*a` means the same from
+/// there, but `*/a` may match that slash. Such patterns come back in a second list, without their star.
 fn from_root<'p>(patterns: &[Tail<'p>]) -> (Vec<Tail<'p>>, Vec<Tail<'p>>) {
     let (fixed, floating) =
         patterns.split_at(patterns.partition_point(|it| it.tokens < &[b'/', STAR][..]));
@@ -82,7 +83,7 @@ fn from_root<'p>(patterns: &[Tail<'p>]) -> (Vec<Tail<'p>>, Vec<Tail<'p>>) {
     tails.extend(fixed.iter().map(|tail| Tail { tokens: &tail.tokens[1..], ..*tail }));
 
     let has = |start: &[u8]| floating.iter().any(|tail| tail.tokens.starts_with(start));
-    // One search is faster than two, and `/*a` means the same from before the slash.
+    // One search is faster than two. So if `*/a` needs a search of the whole path, `/*b` joins it.
     let prefers_whole_path = has(&[STAR, b'/']) && !has(&[b'/', STAR, b'/']);
     let (mut starred, mut whole_path) = (Vec::new(), Vec::new());
     for &Tail { tokens, rank } in floating {
@@ -99,7 +100,7 @@ fn from_root<'p>(patterns: &[Tail<'p>]) -> (Vec<Tail<'p>>, Vec<Tail<'p>>) {
 }
 
 impl<'e, 'p> Planner<'e, 'p> {
-    /// Only the root has patterns for the `whole_path`.
+    /// Plans one node. `whole_path` is the second list of [`from_root`], and is empty below the root.
     #[inline(always)]
     fn node(
         &mut self,
@@ -192,7 +193,7 @@ impl<'e, 'p> Planner<'e, 'p> {
             let size = tails.iter().map(|it| it.tokens.len() as u32 - 1).sum();
             self.stack.push(Task { tails, siblings: None, matched: 1, size, scope, link });
         }
-        // The largest is stored last, so no distance has to span it.
+        // The largest child is stored last, which keeps the distances to the others short.
         self.stack[first_task..].sort_by_key(|task| Reverse(task.size));
         first_link..self.plan.links.len() as u32
     }

@@ -1,4 +1,5 @@
-//! Builds the prefilters that stand before an agent's DFA or tries, and before the names.
+//! Builds prefilters. An agent's prefilter answers for the paths that no rule comes near, so that its
+//! DFA or tries need not run. The prefilter of names does the same for the words of a header.
 
 use robots_core::Dialect;
 use robots_core::internal::filter::FILTER_LEN;
@@ -80,7 +81,7 @@ pub fn build<'e, 'p: 'e>(
     }
 
     let (probes, slots) = hashed_set(keys, PATH_PROBE_AT);
-    let filter_len = if windows.stop_the_prefilter() { FILTER_LEN } else { 0 };
+    let filter_len = if windows.needs_filter() { FILTER_LEN } else { 0 };
     budget.take(FIXED_LEN + slots.len() + filter_len).then(|| {
         let filter = if filter_len > 0 { windows.into_filter(budget.dialect) } else { Vec::new() };
         stored(&PrefilterParts {
@@ -92,7 +93,8 @@ pub fn build<'e, 'p: 'e>(
     })
 }
 
-/// Adds the ways in which a raw path that matches `tokens` can start, if it has no `%` there.
+/// Adds a key for each way in which a raw path that matches `tokens` can start. Spellings with `%`
+/// need no key, because the prefilter never answers for a path that starts with an escape.
 fn add_raw_starts(tokens: &[u8], dialect: Dialect, keys: &mut Vec<Key>) {
     let literal = leading_literal(&tokens[..tokens.len().min(KEY_LEN)]);
     let Some(percent) = literal.iter().position(|&byte| byte == b'%') else {
@@ -112,7 +114,8 @@ fn add_raw_starts(tokens: &[u8], dialect: Dialect, keys: &mut Vec<Key>) {
     keys.extend(octets.filter(is_spelt_so).map(|byte| before.followed_by(byte)));
 }
 
-/// Probes and slots that hold `keys`. Those that share a probe are cut to the shortest of them.
+/// Builds the hashed set of `keys`. The byte at `probe_at` picks a probe, which says how many bytes to
+/// hash. So all keys with the same probe are cut to the length of the shortest.
 fn hashed_set(mut keys: Vec<Key>, probe_at: usize) -> ([u8; PROBES], Vec<u8>) {
     let probe = |key: &Key| probe_of(key.word, probe_at);
     let (mut lens, mut counts) = ([KEY_LEN; PROBES], [0; PROBES]);
@@ -121,7 +124,7 @@ fn hashed_set(mut keys: Vec<Key>, probe_at: usize) -> ([u8; PROBES], Vec<u8>) {
     keys.dedup_by_key(|key| (probe(key), key.word << (8 * (KEY_LEN - lens[probe(key)]))));
     keys.iter().for_each(|key| counts[probe(key)] += 1);
 
-    // The last bit of a slot stays clear, for the probes that have no key.
+    // A probe with no key tests the last bit of a slot, which always stays clear.
     let mut probes = [PROBE_BIT; PROBES];
     let mut keys_by_bit = [0; PROBE_BIT as usize];
     for number in (0..PROBES).filter(|&number| counts[number] > 0) {

@@ -5,18 +5,18 @@ use robots_core::internal::Rank;
 use crate::prelude::*;
 use crate::resolve::Rule;
 
-/// The ranks of a set of rules that may compete.
+/// The ranks of some rules, any of which may have to be compared with any other.
 #[derive(Default)]
 pub struct Ranks<'s> {
-    /// Ascending, with the lowest priority that has each rank.
+    /// Each rank with the lowest priority that gets it, in ascending order.
     steps: Vec<(u64, Rank)>,
     /// With `explain`, the rules by their index in the table.
     pub kept: Vec<&'s Rule<'s>>,
 }
 
 impl<'s> Ranks<'s> {
-    /// As few ranks as keep every verdict: neighbours in priority that agree share one.
-    /// `Allow` rules below every `Disallow` come out as no rule at all.
+    /// Gives out as few ranks as possible: rules that are neighbours in priority and have the same
+    /// verdict share one. An `Allow` that beats no `Disallow` changes nothing, and gets `Rank::NONE`.
     pub fn for_verdicts(rules: &[&Rule<'_>]) -> Self {
         if rules.iter().all(|rule| !rule.allows) {
             return Self::default();
@@ -30,7 +30,7 @@ impl<'s> Ranks<'s> {
         Self { steps, kept: Vec::new() }
     }
 
-    /// A rank for each rule, which also numbers it.
+    /// Gives each rule a rank of its own, from which the matcher can tell the rule's index.
     pub fn for_explaining(mut rules: Vec<&'s Rule<'s>>) -> Self {
         rules.sort_unstable_by_key(|rule| priority(rule));
         let step =
@@ -38,7 +38,7 @@ impl<'s> Ranks<'s> {
         Self { steps: rules.iter().zip(0..).map(step).collect(), kept: rules }
     }
 
-    /// Rules that all disallow need no steps, and have the first rank.
+    /// The rank of `rule`. If all rules disallow, `steps` is empty and they share the first rank.
     pub fn of(&self, rule: &Rule<'_>) -> Rank {
         let priority = priority(rule);
         let lower = &self.steps[..self.steps.partition_point(|&(lowest, _)| lowest <= priority)];

@@ -20,8 +20,8 @@ pub struct PrefilterId(pub usize);
 #[derive(Clone, Copy)]
 pub struct StartId(pub usize);
 
-/// The rules of some agents and of no others, so that the table of one agent does not change when
-/// another's rules do.
+/// The planned rules of a table's agents. Other agents of the file have no effect on it, so the table
+/// of one agent does not change when another's rules do.
 pub struct RulePlan<'s> {
     pub dfas: Vec<Dfa>,
     pub prefilters: Vec<Prefilter>,
@@ -32,7 +32,7 @@ pub struct RulePlan<'s> {
     pub start_of_agent: Vec<StartId>,
 }
 
-/// Where an agent's lookups start: its tries, and the prefilter and the DFA before them.
+/// What a lookup of one agent reads: its prefilter first, and then its DFA or its tries.
 pub struct Start {
     pub tries: Vec<TrieId>,
     pub prefilter: Option<PrefilterId>,
@@ -40,7 +40,7 @@ pub struct Start {
     pub dfa: Result<Option<DfaId>, Miss>,
 }
 
-/// Adds the tries of `agents` to `plan`. Those that come first have the first call on the budget.
+/// Adds the tries of `agents` to `plan`. The budget is spent on them in that order.
 pub fn plan_rules<'s>(
     site: &'s Site<'s>,
     agents: &[Option<AgentId>],
@@ -96,7 +96,7 @@ pub fn plan_rules<'s>(
             let by_tails = || *trie_by_tails.entry(tails).or_insert_with(add_trie);
             *trie_of_bundle[bundle.0].get_or_insert_with(by_tails)
         }));
-        // Only the lists that may get a prefilter are remembered, so the map stays small.
+        // Agents with the same DFA or the same tries share a prefilter.
         let of_dfa = dfa.ok().flatten().and_then(|dfa| prefilter_by_dfa.get(&dfa.0));
         let known = of_dfa.or(prefilter_by_tries.get(&tries)).copied();
         let mut prefilter = known.flatten();
@@ -110,8 +110,8 @@ pub fn plan_rules<'s>(
     RulePlan { dfas: planner.dfas, prefilters, kept: common.ranks.kept, starts, start_of_agent }
 }
 
-/// Tries that one agent walks together need ranks that compare. The others count their own, which
-/// keeps them small.
+/// One numbering of ranks for the tries that an agent walks together, since their results are compared.
+/// Every other trie has a numbering of its own, which keeps its ranks small.
 struct CommonRanks<'s> {
     bundles: BTreeSet<usize>,
     ranks: Ranks<'s>,

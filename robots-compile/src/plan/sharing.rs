@@ -1,8 +1,9 @@
 //! Decides which blocks of patterns go into one trie.
 //!
 //! A copy of a shared block for each agent would make a table quadratic, and a trie for each
-//! block would make an agent in thousands of groups slow. So blocks that only one list of blocks
-//! has are merged, shared ones stand alone, and copies are made only to shorten a long list.
+//! block would make an agent in thousands of groups slow. So the blocks that an agent shares with
+//! nobody go into one trie, and each shared block gets its own. Only an agent with too many shared
+//! blocks gets copies of the smallest.
 
 use core::cmp::Reverse;
 
@@ -14,7 +15,7 @@ use crate::resolve::{BlockId, Site};
 #[derive(Clone, Copy)]
 pub struct BundleId(pub usize);
 
-/// Blocks, bundled into tries.
+/// A bundle is the set of blocks that go into one trie.
 pub struct Bundles {
     /// The blocks of each bundle.
     pub blocks: Vec<Vec<BlockId>>,
@@ -22,9 +23,10 @@ pub struct Bundles {
     pub of_list: Vec<Vec<BundleId>>,
 }
 
-/// The tries for each of `lists`, which are distinct, given the weight of every block. A list has
-/// more shared tries than the layout allows only once copies have used up as many bytes as the
-/// source has.
+/// Bundles the blocks of `lists`, which are distinct, given the [`weight`] of every block.
+///
+/// All copies together may weigh as much as the source is long. After that, a list keeps its shared
+/// tries even if it has more than the layout wants.
 pub fn bundle(
     site: &Site<'_>,
     lists: &[&[BlockId]],

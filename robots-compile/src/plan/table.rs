@@ -11,7 +11,7 @@ use crate::prelude::*;
 use crate::resolve::{AgentId, Site, TableNames};
 
 pub struct TablePlan<'s> {
-    /// Whom each name of the table obeys.
+    /// For each name in the table, the agent of the file whose rules it gets.
     pub agents: Vec<Option<AgentId>>,
     pub tries: Plan<'s>,
     pub rules: RulePlan<'s>,

@@ -1,4 +1,7 @@
 //! Plans the use preferences of the agents of a table.
+//!
+//! A [`Track`] is what one notation says about one use. A track that says the same for every path is
+//! stored in two bits, and any other gets tries.
 
 use alloc::collections::BTreeMap;
 
@@ -10,10 +13,10 @@ use crate::prelude::*;
 use crate::resolve::usage::Track;
 use crate::resolve::{AgentId, BlockId, Site};
 
-/// The preferences of some agents.
+/// The preferences of one agent, or of several that have the same lines.
 #[derive(Clone, Default, PartialEq)]
 pub struct Preferences {
-    /// The bits of the tracks that say the same for every path.
+    /// Two bits for each use, from the tracks that say the same for every path.
     pub fixed: u8,
     /// The other tracks, with their tries.
     pub tracks: Vec<(Track, Vec<TrieId>)>,
@@ -31,12 +34,12 @@ impl UsagePlan {
     }
 }
 
-/// What one block says in one track.
-struct Said<'s> {
+/// The ranked paths of one block's lines in one track.
+struct BlockPatterns<'s> {
     tails: Vec<Tail<'s>>,
 }
 
-impl<'s> Said<'s> {
+impl<'s> BlockPatterns<'s> {
     fn new(ranked: impl IntoIterator<Item = (&'s [u8], Rank)>) -> Self {
         let mut tails =
             Vec::from_iter(ranked.into_iter().map(|(tokens, rank)| Tail { tokens, rank }));
@@ -76,7 +79,7 @@ pub fn plan_usage<'s>(
         *trie_by_tails.entry(tails).or_insert_with_key(|it| plan.add_trie(it, budget))
     };
     let (policy, mut for_all) = (
-        Said::new(site.policy_claims().iter().map(|it| (it.tokens, it.rank))),
+        BlockPatterns::new(site.policy_claims().iter().map(|it| (it.tokens, it.rank))),
         Preferences::default(),
     );
     match policy.for_every_path() {
@@ -86,11 +89,11 @@ pub fn plan_usage<'s>(
 
     let mut distinct = vec![for_all; lists.len()];
     for track in (0..Track::POLICY.0).map(Track).chain([Track::CONTENT_USE]) {
-        let said = |block| Said::new(site.ranked_in(BlockId(block), track));
-        let said = Vec::from_iter((0..site.statements.len()).map(said));
+        let of_block = |block| BlockPatterns::new(site.ranked_in(BlockId(block), track));
+        let patterns = Vec::from_iter((0..site.statements.len()).map(of_block));
         let (mut with_paths, mut their_lists) = (Vec::new(), Vec::new());
         for (preferences, list) in distinct.iter_mut().zip(&lists) {
-            let mut ranks = list.iter().map(|block| said[block.0].for_every_path());
+            let mut ranks = list.iter().map(|block| patterns[block.0].for_every_path());
             match ranks.try_fold(Rank::NONE, |best, rank| Some(best.max(rank?))) {
                 Some(Rank::NONE) => {}
                 Some(best) if track != Track::CONTENT_USE => {
@@ -102,10 +105,12 @@ pub fn plan_usage<'s>(
                 }
             }
         }
-        let weight = |said: &Said<'_>| said.tails.iter().map(|it| sharing::weight(it.tokens)).sum();
-        let bundles = sharing::bundle(site, &their_lists, said.iter().map(weight));
+        let weight = |block: &BlockPatterns<'_>| {
+            block.tails.iter().map(|it| sharing::weight(it.tokens)).sum()
+        };
+        let bundles = sharing::bundle(site, &their_lists, patterns.iter().map(weight));
         let tries = Vec::from_iter(bundles.blocks.iter().map(|blocks| {
-            trie_of(blocks.iter().flat_map(|block| &said[block.0].tails).copied().collect())
+            trie_of(blocks.iter().flat_map(|block| &patterns[block.0].tails).copied().collect())
         }));
         for (preferences, list) in with_paths.into_iter().zip(&bundles.of_list) {
             preferences.tracks.push((track, list.iter().map(|bundle| tries[bundle.0]).collect()));

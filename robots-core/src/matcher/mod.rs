@@ -1,10 +1,11 @@
 //! From a path to a verdict. Start at [`allows`].
 //!
 //! A prefilter answers for most paths. The others go to the [`dfa`], which is one loop, or else to the
-//! tries. There the verdict is that of the highest rank among the rules that match: a [`walk`] makes one [`descent`] of each trie, and runs a [`search`] at each
-//! `*` on the way. Those three read the path as a [`text::Text`], of which there are two kinds.
-//! Every target can read an [`escaped`] one, and 64-bit targets have a quicker [`front`] that reads
-//! a [`plain`] one.
+//! tries. There the verdict is that of the highest rank among the rules that match. A [`walk`] makes
+//! one [`descent`] of each trie, and runs a [`search`] at each `*` on the way.
+//!
+//! Those three read the path as a [`text::Text`], of which there are two kinds. Every target can read
+//! an [`escaped`] one, and 64-bit targets have a quicker [`front`] that reads a [`plain`] one.
 
 mod descent;
 pub mod dfa;

@@ -27,7 +27,7 @@ impl Classes {
         self.of_byte[usize::from(byte)]
     }
 
-    /// The symbol that follows a path's last byte in the NFA, which is how that matches `$`.
+    /// An extra symbol that the NFA reads after a path's last byte. A `$` matches it.
     pub fn end(&self) -> u8 {
         self.count
     }

@@ -30,7 +30,7 @@ pub fn of(draft: &Draft, classes: &Classes, dialect: Dialect) -> ([u8; 256], Vec
     (column_of, rows)
 }
 
-/// Where each state goes over these classes. None at all stand for the path's end.
+/// The state that each state reaches after reading `classes`. An empty list stands for the path's end.
 fn column(draft: &Draft, classes: &[u8]) -> Vec<usize> {
     if classes.is_empty() {
         return draft.allows.iter().map(|&allows| usize::from(!allows)).collect();

@@ -14,7 +14,7 @@ use regex_automata::util::start;
 use super::classes::Classes;
 use super::followers::{ClassSet, Context, Followers};
 use super::steps::{Prices, Steps};
-use super::{Draft, Miss, SINKS, nfa, strands};
+use super::{Draft, Miss, SINKS, alternatives, nfa};
 use crate::plan::Tail;
 use crate::prelude::*;
 
@@ -29,10 +29,10 @@ pub fn determinise(
     classes: &Classes,
     steps: &mut Steps,
 ) -> Result<Draft, Miss> {
-    let strands = strands::of(tails);
-    let prices = Prices::of(&strands, classes.count);
+    let alternatives = alternatives::of(tails);
+    let prices = Prices::of(&alternatives, classes.count);
     steps.spend(prices.at_start)?;
-    let nfa = nfa::of(&strands, classes).map_err(|_| Miss::TooLarge)?;
+    let nfa = nfa::of(&alternatives, classes).map_err(|_| Miss::TooLarge)?;
     let config = DFA::config().cache_capacity(usize::MAX);
     let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| Miss::TooLarge)?;
     let mut states =
@@ -52,8 +52,8 @@ pub fn determinise(
     while let Some(&(pair, context)) = states.found.get(draft.rows.len() - SINKS) {
         steps.spend(prices.each_state)?;
         // A byte that no pattern has ends every literal, and leads to a state in which only stars
-        // are left. As with a failure link of Aho-Corasick, any class that continues no literal
-        // leads where it does from that state.
+        // are left. That state works like a failure link in Aho-Corasick: its row is copied, and only
+        // the classes that continue a literal are computed anew.
         let fallback = states.next(pair, 0);
         let row = fallback_rows.entry(fallback).or_insert_with(|| {
             let usual = states.next(fallback, 0);
@@ -81,7 +81,7 @@ struct States {
 }
 
 impl States {
-    /// `row` with the transitions of `pair` over `classes`. The class `last` led to `pair`.
+    /// Writes the transitions of `pair` over `classes` into `row`. `last` is the class that led to `pair`.
     fn fill_in(
         &mut self,
         mut row: Vec<usize>,
@@ -104,7 +104,7 @@ impl States {
         (next, self.verdict(next, allows))
     }
 
-    /// Matches come late, so one that ends in `$` shows only at the end of the input after that.
+    /// A match is reported one step late, so a rule with `$` needs the end symbol and then one more step.
     fn allows_at_end(&mut self, pair: Pair, end: u8) -> bool {
         let (state, allows) = self.next(pair, end);
         let last = self.dfa.next_eoi_state(&mut self.cache, state).expect(UNFAILING);

@@ -12,7 +12,7 @@ pub type ClassSet = u128;
 /// so it also stands for "nothing yet".
 pub type Context = [u8; 2];
 
-/// For each two classes, the classes that follow them in some pattern.
+/// For each pair of classes, the classes that follow that pair in some pattern.
 pub struct Followers {
     sets: Vec<ClassSet>,
     count: usize,
@@ -39,8 +39,8 @@ impl Followers {
         followers
     }
 
-    /// At least the classes that continue a literal in a state with this context. The last byte may
-    /// be the first of its literal, and then the one before it does not count.
+    /// The classes that may continue a literal in a state with this context. The last byte may be the
+    /// first of its literal, so the classes that follow it in that place are included too.
     pub fn after(&self, [before, last]: Context) -> ClassSet {
         self.sets[usize::from(before) * self.count + usize::from(last)]
             | self.sets[usize::from(last)]

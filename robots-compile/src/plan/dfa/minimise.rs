@@ -2,7 +2,7 @@
 //!
 //! This is Hopcroft's algorithm. The states start in two sets, by their verdict. A set is split
 //! whenever some class of bytes leads only a part of it into another set. Of the two halves, only
-//! the smaller has to be looked at as a target again, so each state is at most log n times.
+//! the smaller has to be looked at as a target again, so a state is visited at most log n times.
 //!
 //! It also finds where a lookup can stop: a state from which no path can change the verdict falls
 //! into the set of a sink.

@@ -1,16 +1,17 @@
 //! Builds one minimal DFA for all the rules of an agent.
 //!
-//! 1. `nfa` writes the rules as one NFA, in the order of their priority.
+//! 1. `alternatives` and `nfa` write the rules as one NFA, in the order of their priority.
 //! 2. `determinise` has regex-automata find its states, and pairs each with the verdict so far.
 //! 3. `minimise` merges the states that no path can tell apart.
 //! 4. `columns` makes the table that a raw path is run through.
 //! 5. `sparse` stores most of its rows as a difference from another.
 //!
-//! `k` rules such as `/*a*b` need 2^k states, so an agent may miss its DFA. `steps` bounds the work
+//! `k` rules such as `/*a*b` need 2^k states, so some agents get no DFA. `steps` bounds the work
 //! that it takes to find that out.
 
 #![cfg_attr(not(feature = "dfa"), allow(dead_code, reason = "only regex-automata is left out"))]
 
+mod alternatives;
 mod classes;
 mod columns;
 #[cfg(feature = "dfa")]
@@ -22,7 +23,6 @@ mod minimise;
 mod nfa;
 mod sparse;
 mod steps;
-mod strands;
 
 use alloc::collections::BTreeMap;
 
@@ -76,7 +76,7 @@ struct Draft {
 pub struct DfaPlanner<'s> {
     pub dfas: Vec<Dfa>,
     explains: bool,
-    /// The bytes of each block's patterns, or nothing if the layout has no DFAs.
+    /// The total length of each block's patterns. The list is empty if the layout has no DFAs.
     block_lens: Vec<usize>,
     steps: Steps,
     by_tails: BTreeMap<Vec<Tail<'s>>, Result<DfaId, Miss>>,
@@ -108,8 +108,8 @@ impl<'s> DfaPlanner<'s> {
         }
         self.steps.lend_half(|steps| steps.read(len))?;
         let tails = tails();
-        // With no `Disallow`, every path is allowed and the table needs no rules for this agent. A
-        // table that explains keeps its `Allow` rules, so it needs a DFA to go with them.
+        // With no `Disallow`, every path is allowed and the table needs no rules for this agent. But
+        // `explain` keeps the `Allow` rules, and an agent with rules is expected to have a DFA.
         if tails.is_empty() && !self.explains {
             return Ok(None);
         }
@@ -127,7 +127,7 @@ impl<'s> DfaPlanner<'s> {
     }
 }
 
-/// `len` is at least the bytes of `tails`.
+/// Builds one DFA. The work is charged for `len` bytes of patterns, and `tails` has no more than that.
 fn build(tails: &[Tail<'_>], len: usize, budget: &Budget, steps: &mut Steps) -> Result<Dfa, Miss> {
     let exemption = (budget.dialect == Dialect::Standard).then_some(ROBOTS_TXT);
     let tails = Vec::from_iter(tails.iter().copied().chain(exemption));

@@ -1,17 +1,17 @@
 //! Writes an agent's rules as one NFA of regex-automata.
 //!
-//! The NFA is an alternation of the strands, from the highest rank down, with each `*` as a lazy
-//! loop over any byte. Under leftmost-first semantics, a match drops every alternative that comes
-//! after it. So once a rule has matched, the rules that it beats stop adding states, and the last
-//! match in a path is that of the winning rule.
+//! The NFA is one alternation, from the highest rank down, with each `*` as a lazy loop over any
+//! byte. Under leftmost-first semantics, a match drops every alternative that comes after it. So once
+//! a rule has matched, the rules that it beats stop adding states, and the last match in a path is
+//! that of the winning rule.
 
 use regex_automata::PatternID;
 use regex_automata::nfa::thompson::{BuildError, Builder, NFA, Transition};
 use regex_automata::util::primitives::StateID;
 use robots_core::internal::common_len;
 
+use super::alternatives::Alternative;
 use super::classes::Classes;
-use super::strands::Strand;
 use crate::parse::pattern::{END, STAR};
 use crate::prelude::*;
 
@@ -20,21 +20,21 @@ pub const ALLOW: PatternID = PatternID::ZERO;
 
 type Built<T = StateID> = Result<T, Box<BuildError>>;
 
-/// It adds states from back to front, so each is given the state that follows it.
+/// Adds the states of a pattern from its end to its start, because a state is created with its successor.
 struct Writer<'c> {
     builder: Builder,
     classes: &'c Classes,
 }
 
-pub fn of(strands: &[Strand<'_>], classes: &Classes) -> Built<NFA> {
+pub fn of(alternatives: &[Alternative<'_>], classes: &Classes) -> Built<NFA> {
     let mut writer = Writer { builder: Builder::new(), classes };
     let (allow, disallow) = (writer.pattern()?, writer.pattern()?);
-    let mut alternatives = Vec::new();
-    for Strand { rank, stem, endings } in strands {
+    let mut starts = Vec::new();
+    for Alternative { rank, stem, endings } in alternatives {
         let endings = writer.trie(endings, 0, if rank.allows() { allow } else { disallow })?;
-        alternatives.push(writer.sequence(stem, endings)?);
+        starts.push(writer.sequence(stem, endings)?);
     }
-    let start = writer.builder.add_union(alternatives)?;
+    let start = writer.builder.add_union(starts)?;
     Ok(writer.builder.build(start, start)?)
 }
 
@@ -74,7 +74,7 @@ impl Writer<'_> {
         Ok(next)
     }
 
-    /// Going on is preferred to looping, so a match also drops the star that led to it.
+    /// Adds a lazy loop. It prefers `next` to another turn, so a match also drops the star that led to it.
     fn star(&mut self, next: StateID) -> Built {
         let star = self.builder.add_union(vec![next])?;
         let any_byte = Transition { start: 0, end: self.classes.count - 1, next: star };

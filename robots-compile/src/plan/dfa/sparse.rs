@@ -10,15 +10,15 @@ pub fn write(start: usize, column_of: &[u8; 256], rows: &[Vec<usize>]) -> Dfa {
     let always_dense = SINKS.max(start + 1);
     let mut differences = vec![None; always_dense];
     for row in &rows[always_dense..] {
-        // A state mostly acts as if a shorter text had been read, and its own row leads to the
-        // state of that text. So only the dense states in that row are tried.
+        // A row mostly equals that of the state to which a mismatch falls back, and that state is one
+        // of the row's own targets. So only the dense states among those targets are tried.
         let dense = row.iter().filter(|&&state| matches!(differences.get(state), Some(None)));
         let difference = dense.copied().find_map(|like| difference(row, like, &rows[like]));
         differences.push(difference);
     }
 
     let dense = Vec::from_iter((0..rows.len()).filter(|&it| differences[it].is_none()));
-    // Each sparse state is followed by the one that its own cell leads to, where that is still free.
+    // A sparse state is stored just before its successor, unless that one is dense or already placed.
     let (mut sparse, mut stored) = (Vec::new(), Vec::new());
     for first in 0..rows.len() {
         let mut state = first;

@@ -7,17 +7,17 @@
 use alloc::collections::BTreeMap;
 
 use super::Miss;
-use super::strands::Strand;
+use super::alternatives::Alternative;
 use crate::parse::pattern::{STAR, leading_literal};
 use crate::prelude::*;
 
-/// Ranking and sorting, for each byte of the patterns.
+/// The steps to rank and sort the patterns, for each of their bytes.
 const READING: u64 = 2;
-/// Building the NFA, for each byte of the patterns.
+/// The steps to build the NFA, for each byte of the patterns.
 const BUILDING: u64 = 20;
 /// What even the smallest DFA costs.
 const SETTING_UP: u64 = 20_000;
-/// Finding, storing and minimising one cell, without moving the states of the NFA.
+/// The steps to find, store and minimise one transition. Moving the NFA's states is charged apart.
 const CELL: u64 = 40;
 
 /// The steps that are left.
@@ -47,30 +47,32 @@ impl Steps {
     }
 }
 
-/// The most that it can cost to determinise some strands.
+/// The most that it can cost to determinise some alternatives.
 pub struct Prices {
-    /// For the literal text that starts each strand. Each byte of that is in one state of the DFA.
+    /// The steps for the text before each first star. A byte there belongs to only one state of the DFA,
+    /// so it is charged once.
     pub at_start: u64,
-    /// For each state of the DFA.
+    /// The steps for each state of the DFA.
     pub each_state: u64,
 }
 
 impl Prices {
-    pub fn of(strands: &[Strand<'_>], classes: u8) -> Self {
+    pub fn of(alternatives: &[Alternative<'_>], classes: u8) -> Self {
         let (mut leading_bytes, mut width_by_start) = (0, BTreeMap::<_, usize>::new());
-        for strand in strands {
-            let start = leading_literal(strand.stem);
-            if strand.stem.is_empty() {
-                leading_bytes += strand.endings.iter().map(|ending| ending.len()).sum::<usize>();
+        for alternative in alternatives {
+            let start = leading_literal(alternative.stem);
+            if alternative.stem.is_empty() {
+                leading_bytes +=
+                    alternative.endings.iter().map(|ending| ending.len()).sum::<usize>();
                 continue;
             }
             leading_bytes += start.len();
-            let between_stars = strand.stem.split(|&token| token == STAR).skip(1);
+            let between_stars = alternative.stem.split(|&token| token == STAR).skip(1);
             let in_stem: usize = between_stars.map(|literal| width(&[literal])).sum();
-            *width_by_start.entry(start).or_default() += in_stem + width(&strand.endings);
+            *width_by_start.entry(start).or_default() += in_stem + width(&alternative.endings);
         }
-        // Two strands can both be past their first star only if the start of one begins with that of
-        // the other. In sorted order, such starts form a stack.
+        // Two alternatives can both be past their first star only if the text before one star is a
+        // prefix of the text before the other. In sorted order, a stack holds each text's prefixes.
         let (mut nested, mut widest) = (Vec::<(&[u8], usize)>::new(), 0);
         for (start, width) in width_by_start {
             while nested.pop_if(|(outer, _)| !start.starts_with(outer)).is_some() {}
