@@ -14,18 +14,21 @@ impl Text for Cursor<'_> {
 
     /// A cursor can't jump, so a second one stays the clue's distance ahead of the first.
     #[inline(always)]
-    fn starts(mut self, clue: Clue<'_>, _: Option<Filter<'_>>) -> impl Iterator<Item = Self> {
+    fn each_start(
+        mut self,
+        clue: Clue<'_>,
+        _: Option<Filter<'_>>,
+        mut visit: impl FnMut(Self) -> bool,
+    ) {
         let mut ahead = self;
         for _ in ahead.by_ref().take(clue.distance) {}
-        core::iter::from_fn(move || {
-            loop {
-                let (here, byte) = (self, ahead.next()?);
-                self.next();
-                if clue.bytes.is_none_or(|bytes| bytes.iter().any(|&it| it ^ byte == 0)) {
-                    return Some(here);
-                }
+        for byte in ahead {
+            if clue.bytes.is_none_or(|bytes| bytes.iter().any(|&it| it ^ byte == 0)) && !visit(self)
+            {
+                break;
             }
-        })
+            self.next();
+        }
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@
 use super::descent::{Descent, Star};
 use super::plain::Plain;
 use super::progress::Progress;
+use super::text::Text;
 use super::{search, walk};
 use crate::format::Rank;
 use crate::format::place::View;
@@ -24,21 +25,41 @@ const MAX_COPIED_LEN: usize = 16 << 10;
 pub fn best_rank(view: &View<'_>, path: Path<'_>) -> Rank {
     let (raw, escaping) = (path.raw(), path.escaping());
     if raw.first() == Some(&b'/') {
-        let start = Plain(raw);
-        let (mut descent, mut best) = (Descent::from_root(view.first_trie(), start), Rank::NONE);
-        let star = descent.next_star(&mut best);
-        if star.is_none() && !view.place.has_more_tries {
-            if was_plain(raw, raw.len() - descent.text.0.len(), escaping) {
-                return best;
+        let first = FirstDescent::new(view, Plain(raw));
+        if first.decides(view) {
+            if was_plain(raw, raw.len() - first.descent.text.0.len(), escaping) {
+                return first.best;
             }
         } else if is_plain(raw, escaping) {
-            return finish_walk(view, start, best, descent, star).unwrap_or(Rank::MALFORMED);
+            return finish_walk(view, Plain(raw), first).unwrap_or(Rank::MALFORMED);
         }
     }
     with_escapes(view, path)
 }
 
-/// Goes on from a `descent` of the first trie that has reached `star`, and does the rest of a [`walk`].
+/// A descent of an agent's first trie, as far as its first star.
+struct FirstDescent<'t, T> {
+    best: Rank,
+    descent: Descent<'t, T>,
+    star: Option<Star<'t, T>>,
+}
+
+impl<'t, T: Text> FirstDescent<'t, T> {
+    #[inline(always)]
+    fn new(view: &View<'t>, start: T) -> Self {
+        let (mut descent, mut best) = (Descent::from_root(view.first_trie(), start), Rank::NONE);
+        let star = descent.next_star(&mut best);
+        Self { best, descent, star }
+    }
+
+    /// Whether no search and no other trie is left to run.
+    #[inline(always)]
+    fn decides(&self, view: &View<'_>) -> bool {
+        self.star.is_none() && !view.place.has_more_tries
+    }
+}
+
+/// Does the rest of a [`walk`] after its first descent.
 ///
 /// The search at a trie's root reads the whole path. So it runs last, when a rule that has already
 /// matched may make it needless, and it skips text with the prefilter's filter.
@@ -46,9 +67,7 @@ pub fn best_rank(view: &View<'_>, path: Path<'_>) -> Rank {
 fn finish_walk<'t, 'u>(
     view: &View<'t>,
     start: Plain<'u>,
-    best: Rank,
-    mut descent: Descent<'t, Plain<'u>>,
-    mut star: Option<Star<'t, Plain<'u>>>,
+    FirstDescent { best, mut descent, mut star }: FirstDescent<'t, Plain<'u>>,
 ) -> Option<Rank> {
     let mut progress = Progress::new(start, best, view.tries_section().len());
     let mut later = view.later_tries();
@@ -93,9 +112,8 @@ fn was_plain(raw: &[u8], len: usize, escaping: Escaping) -> bool {
 #[cold]
 #[inline(never)]
 fn with_escapes(view: &View<'_>, path: Path<'_>) -> Rank {
-    let (mut descent, mut best) = (Descent::from_root(view.first_trie(), path.start()), Rank::NONE);
-    let is_decided = descent.next_star(&mut best).is_none() && !view.place.has_more_tries;
-    if is_decided { best } else { walk_a_copy(view, path) }
+    let first = FirstDescent::new(view, path.start());
+    if first.decides(view) { first.best } else { walk_a_copy(view, path) }
 }
 
 /// A table may hold thousands of searches, so the escapes are resolved once for all of them. It
@@ -105,10 +123,8 @@ fn walk_a_copy(view: &View<'_>, path: Path<'_>) -> Rank {
     let mut canonical = heapless::Vec::<u8, MAX_COPIED_LEN>::new();
     match path.start().try_for_each(|byte| canonical.push(byte)) {
         Ok(()) => {
-            let (start, mut best) = (Plain(&canonical), Rank::NONE);
-            let mut descent = Descent::from_root(view.first_trie(), start);
-            let star = descent.next_star(&mut best);
-            finish_walk(view, start, best, descent, star).unwrap_or(Rank::MALFORMED)
+            let start = Plain(&canonical);
+            finish_walk(view, start, FirstDescent::new(view, start)).unwrap_or(Rank::MALFORMED)
         }
         Err(_) => walk::best_rank(view, path.start()),
     }

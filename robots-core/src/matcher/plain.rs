@@ -3,7 +3,7 @@
 use super::text::{Clue, Mark, Text};
 use crate::format::filter::Filter;
 use crate::format::node::Node;
-use crate::words::{common_len, first_byte_equal, leading_zero_bytes, padded_word};
+use crate::words::{common_len, first_byte_equal, leading_zero_bytes, padded_word, splat};
 
 /// The unread rest of such a path.
 #[derive(Clone, Copy)]
@@ -36,23 +36,27 @@ impl Text for Plain<'_> {
     }
 
     #[inline(always)]
-    fn starts(self, mut clue: Clue<'_>, filter: Option<Filter<'_>>) -> impl Iterator<Item = Self> {
-        // A filter pays off for several literals. Where all share a label, the clue is quicker.
-        let filter = filter.filter(|_| clue.label.len() < 2);
-        // `find` makes a pass for each key of a branch, so more than two are looked up in a table.
-        let many_keys = clue.bytes.filter(|keys| keys.len() > 2 && filter.is_none());
-        let is_key = many_keys.map(table_of);
-        let mut text = self.0;
-        core::iter::from_fn(move || {
-            let skipped = match (filter, &is_key) {
-                (Some(filter), _) => filter.first_candidate(text),
-                (None, Some(is_key)) => first_key(is_key, text),
-                (None, None) => find(text, &mut clue),
-            };
-            let found = text.get(skipped?..)?;
-            text = found.get(1..)?;
-            Some(Self(found))
-        })
+    fn each_start(
+        self,
+        clue: Clue<'_>,
+        filter: Option<Filter<'_>>,
+        visit: impl FnMut(Self) -> bool,
+    ) {
+        match (clue.label, clue.bytes, filter) {
+            // A filter pays off for several literals. Where all share a label, `find` is quicker.
+            ([] | [_], _, Some(filter)) => self.each_found(|it| filter.first_candidate(it), visit),
+            ([], keys, _) => {
+                let mut is_key = [keys.is_none(); 256];
+                for &key in keys.unwrap_or_default() {
+                    is_key.get_mut(usize::from(key)).into_iter().for_each(|it| *it = true);
+                }
+                self.each_found(|text| first_key(&is_key, text), visit);
+            }
+            (label, ..) => {
+                let mut probes = [0, clue.distance];
+                self.each_found(|text| find(text, label, &mut probes), visit);
+            }
+        }
     }
 
     #[inline(always)]
@@ -72,55 +76,56 @@ impl Text for Plain<'_> {
     }
 }
 
-/// The first position in `text` that fits `clue` and has its label.
+impl Plain<'_> {
+    /// Visits each position that `find` gives, until `visit` returns false.
+    #[inline(always)]
+    fn each_found(
+        mut self,
+        mut find: impl FnMut(&[u8]) -> Option<usize>,
+        mut visit: impl FnMut(Self) -> bool,
+    ) {
+        while let Some(found @ [_, rest @ ..]) = find(self.0).and_then(|start| self.0.get(start..))
+            && visit(Self(found))
+        {
+            self.0 = rest;
+        }
+    }
+}
+
+/// The position of the first `label` in `text`. The `probes` are two positions in the label, whose bytes
+/// are tested before the whole of it is compared.
 ///
 /// A hostile path repeats most of a label, so that comparing the two is slow and fails late. The
-/// byte at which it failed therefore becomes the clue, which rules out the repeats.
+/// position at which it failed therefore becomes a probe, which rules out the repeats.
 #[inline(always)]
-fn find(text: &[u8], clue: &mut Clue<'_>) -> Option<usize> {
-    let (label, mut start) = (clue.label, 0);
-    while let Some(bytes) = clue.bytes {
-        start += first_of(bytes, text.get(start + clue.distance..)?)?;
+fn find(text: &[u8], label: &[u8], probes: &mut [usize; 2]) -> Option<usize> {
+    let mut start = 0;
+    loop {
+        start += first_candidate(text.get(start..)?, label, *probes)?;
         let equal = common_len(text.get(start..)?, label);
         if equal == label.len() {
-            break;
+            return Some(start);
         }
-        *clue = Clue { label, distance: equal, bytes: label.get(equal..=equal) };
+        *probes = [probes[1], equal];
         start += 1;
     }
-    Some(start)
 }
 
-/// The position of the first byte of `text` that is one of `bytes`.
+/// The first position at which `text` has the bytes of `label` at both `probes`. It tests eight at once.
 #[inline(always)]
-fn first_of(bytes: &[u8], text: &[u8]) -> Option<usize> {
+fn first_candidate(text: &[u8], label: &[u8], probes: [usize; 2]) -> Option<usize> {
+    let (mut left, mut right) = (text.get(probes[0]..)?, text.get(probes[1]..)?);
+    let (left_byte, right_byte) = (splat(*label.get(probes[0])?), splat(*label.get(probes[1])?));
     let mut start = 0;
-    while let Some(rest @ [_, ..]) = text.get(start..) {
-        // Two words at once are one vector for the compiler, and cover most of a path in two turns.
-        let words = [padded_word(rest), padded_word(rest.get(8..).unwrap_or_default())];
-        let [mut low, mut high] = [0, 0];
-        for &byte in bytes {
-            low |= first_byte_equal(words[0], byte);
-            high |= first_byte_equal(words[1], byte);
+    loop {
+        // No pattern has a zero byte, so in a sound table the padding matches nothing.
+        let differences = (padded_word(left) ^ left_byte) | (padded_word(right) ^ right_byte);
+        let found = first_byte_equal(differences, 0);
+        if found != 0 {
+            return Some(start + leading_zero_bytes(found));
         }
-        if low | high != 0 {
-            // No pattern has a zero byte, so in a sound table this is not the padding.
-            let misses =
-                if low != 0 { leading_zero_bytes(low) } else { 8 + leading_zero_bytes(high) };
-            return Some(start + misses);
-        }
-        start += 16;
+        (left, right, start) = (left.get(8..)?, right.get(8..)?, start + 8);
     }
-    None
-}
-
-#[inline(always)]
-fn table_of(keys: &[u8]) -> [bool; 256] {
-    let mut is_key = [false; 256];
-    for &key in keys {
-        is_key.get_mut(usize::from(key)).into_iter().for_each(|it| *it = true);
-    }
-    is_key
 }
 
 /// The position of the first key in `text`. Four bytes share one branch, since most are no key.

@@ -70,13 +70,12 @@ impl<T: Text> Searcher<'_, T> {
         if search.flags & HEADS != 0 {
             return heads::each_hit(search.body, at, |node, at| self.descend(node, at));
         }
-        for start in at.starts(Clue::of(search.body)?, filter) {
-            self.descend(search.body, start)?;
-            if self.is_settled(search) {
-                break;
-            }
-        }
-        Some(())
+        let mut outcome = Some(());
+        at.each_start(Clue::of(search.body)?, filter, |start| {
+            outcome = self.descend(search.body, start);
+            outcome.is_some() && !self.is_settled(search)
+        });
+        outcome
     }
 
     /// Whether the running search can find nothing that matters any more: its best rule would lose,

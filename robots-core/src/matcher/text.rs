@@ -8,9 +8,14 @@ pub trait Text: Copy + Iterator<Item = u8> {
     /// Moves past the label of `node` if it comes next, or else past the first byte that differs.
     fn eat_label(&mut self, node: &Node<'_>) -> bool;
 
-    /// In order, the positions from here on at which the trie of `clue` may match. None is missed.
-    /// A `filter` that has the trie's literals can rule out more than the clue.
-    fn starts(self, clue: Clue<'_>, filter: Option<Filter<'_>>) -> impl Iterator<Item = Self>;
+    /// Calls `visit` with each position from here on at which the trie of `clue` may match, until it
+    /// returns false. A `filter` that has the trie's literals can rule out more than the clue.
+    fn each_start(
+        self,
+        clue: Clue<'_>,
+        filter: Option<Filter<'_>>,
+        visit: impl FnMut(Self) -> bool,
+    );
 
     /// The position after this one, which must be before a path's leading `/`.
     fn after_slash(self) -> Self;
