@@ -30,4 +30,4 @@ wasm build --features dfa
 node ../wasm.test.mjs "$module"
 wasm build
 node ../wasm.test.mjs "$module"
-[ "$(wc -c <"$module")" -le 18432 ] || fail "the wasm module is larger than 18 KiB"
+[ "$(wc -c <"$module")" -le 16384 ] || fail "the wasm module is larger than 16 KiB"

@@ -4,6 +4,7 @@ use crate::dialect::Dialect;
 use crate::format::index::{Entry, Index, Reach, first_word};
 use crate::format::prefilter::Prefilter;
 use crate::names::{cut_name, is_header, is_name_byte, plain_hyphens, same_words};
+use crate::target::WIDE;
 
 /// A name that is not ASCII is copied to fix its hyphens, and only this much of it is read.
 const MAX_TYPESET_LEN: usize = 128;
@@ -73,15 +74,21 @@ where
 /// its bit set, and the places past the end all have theirs.
 #[inline(always)]
 fn separators(header: &[u8], start: usize) -> u64 {
-    // The test has no branch, so compilers run it on 16 bytes at once. `;` and `[` have the same low
-    // five bits. The product then gathers the lowest bits of eight bytes in its highest byte.
+    // `;` and `[` have the same low five bits.
+    let is_separator = |byte: u8| (byte <= b',') | (byte & 0x1F == b';' & 0x1F);
+    let rest = header.get(start..).unwrap_or_default();
+    if !WIDE {
+        let bytes = rest.get(..64).unwrap_or(rest).iter().rev();
+        return bytes.fold(u64::MAX, |bits, &byte| bits << 1 | u64::from(is_separator(byte)));
+    }
+    // That test has no branch, so compilers run it on 16 bytes at once. The product then gathers the
+    // lowest bits of eight bytes in its highest byte.
     let bits_of = |block: &[u8; 64]| {
-        let flags = block.map(|byte| u8::from((byte <= b',') | (byte & 0x1F == b';' & 0x1F)));
+        let flags = block.map(|byte| u8::from(is_separator(byte)));
         let gather =
             |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | gather(flags))
     };
-    let rest = header.get(start..).unwrap_or_default();
     match (rest.first_chunk(), header.last_chunk()) {
         (Some(block), _) => bits_of(block),
         (None, Some(last)) => {
@@ -101,18 +108,23 @@ where
     if len == 0 || !matches!(before, [] | [.., b' ' | b'\t' | b'(' | b'[' | b';' | b',']) {
         return None;
     }
-    let whole = candidates(hash)
-        .filter(|(name, reach, _)| starts_with_name(rest, name) && may_follow(*reach, before))
-        .max_by_key(|(name, ..)| name.len());
-    let numbered = || {
-        let stem = without_number(rest.get(..len)?).filter(|it| matches!(it, [b'A'..=b'z', ..]))?;
-        candidates(first_word(stem).1).find(|(name, reach, _)| {
-            *reach == Reach::Numbered
-                && name.eq_ignore_ascii_case(stem)
-                && may_follow(*reach, before)
-        })
+    let longest = |text: &[u8], hash: u32, has_number: bool| {
+        let (mut best_len, mut best) = (0, None);
+        for (name, reach, found) in candidates(hash) {
+            if name.len() > best_len
+                && (reach == Reach::Numbered || !has_number)
+                && starts_with_name(text, name)
+                && may_follow(reach, before)
+            {
+                (best_len, best) = (name.len(), Some(found));
+            }
+        }
+        best
     };
-    whole.or_else(numbered).map(|(.., found)| found)
+    longest(rest, hash, false).or_else(|| {
+        let stem = without_number(rest.get(..len)?).filter(|it| matches!(it, [b'A'..=b'z', ..]))?;
+        longest(stem, first_word(stem).1, true)
+    })
 }
 
 /// `word` without the digits at its end, if it has any there.
@@ -143,6 +155,7 @@ pub fn looks_like_a_robot(header: &[u8]) -> bool {
 }
 
 /// `ends_with`, in any case.
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
 fn ends_with(text: &[u8], suffix: &[u8]) -> bool {
     let tail = text.len().checked_sub(suffix.len()).and_then(|start| text.get(start..));
     tail.is_some_and(|tail| tail.eq_ignore_ascii_case(suffix))
