@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use crate::lint::Finding;
-use crate::lint::render::summary;
+use crate::lint::render::summary_of_failure;
 use crate::text::visible;
 
 /// Why the compiler gave up. Its message names the cause.
@@ -76,7 +76,7 @@ impl Error {
     pub(crate) fn denied(why: &str, findings: Vec<Finding>) -> Self {
         let message = format!(
             "{why}; fix the file, or set `lints` to `warn` or `allow`\n{}",
-            summary(&findings)
+            summary_of_failure(&findings)
         );
         Self { kind: ErrorKind::Denied, message, findings, cause: None }
     }

@@ -234,7 +234,7 @@ fn a_word_that_is_almost_a_kind_is_an_error_that_names_the_kinds() {
 fn an_error_in_the_file_fails_a_guard_unless_lints_are_set() {
     let (new, text) = (Compiler::new, "User-agent: *\nDisallow: /#top");
     let error = new().compile_guard(&[Source::new("robots.txt", text)]).unwrap_err();
-    assert!(error.to_string().contains("hash-in-pattern"), "{error}");
+    assert!(error.to_string().contains("\nerror[hash-in-pattern]"), "{error}");
     for level in [robots_build::Lints::Warn, robots_build::Lints::Allow] {
         assert!(refuses(new().lints(level), text, "Googlebot"));
     }

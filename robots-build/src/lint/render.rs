@@ -11,11 +11,15 @@ const MAX_IN_SUMMARY: usize = 20;
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Renderer::plain().render(&[describe(self, Level::WARNING)]))
+        f.write_str(&plain(self, Level::WARNING))
     }
 }
 
-/// A finding with its own level, and with ANSI colours. In a build, every finding is a warning.
+fn plain(finding: &Finding, level: Level<'_>) -> String {
+    Renderer::plain().render(&[describe(finding, level)])
+}
+
+/// A finding with its own level, and with ANSI colours.
 pub fn styled(finding: &Finding) -> String {
     let level = match finding.level() {
         super::Level::Error => Level::ERROR,
@@ -25,9 +29,20 @@ pub fn styled(finding: &Finding) -> String {
     Renderer::styled().render(&[describe(finding, level)])
 }
 
-/// The first findings, for a build's log. It has no control character but the line feed.
+/// The first findings as warnings, for the log of a build that goes on.
 pub fn summary(findings: &[Finding]) -> String {
-    let mut parts: Vec<_> = findings.iter().take(MAX_IN_SUMMARY).map(Finding::to_string).collect();
+    first_findings(findings, Level::WARNING)
+}
+
+/// The first findings as errors, for the log of a build that they fail.
+pub fn summary_of_failure(findings: &[Finding]) -> String {
+    first_findings(findings, Level::ERROR)
+}
+
+/// The text has no control character but the line feed.
+fn first_findings(findings: &[Finding], level: Level<'_>) -> String {
+    let shown = findings.iter().take(MAX_IN_SUMMARY);
+    let mut parts = Vec::from_iter(shown.map(|finding| plain(finding, level.clone())));
     if let more @ 1.. = findings.len() - parts.len() {
         parts.push(format!("… and {more} more; `robots lint` lists them"));
     }
