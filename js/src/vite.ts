@@ -2,10 +2,11 @@
 
 /// <reference path="../virtual.d.ts" preserve="true" />
 
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Plugin, ResolvedConfig } from "vite";
-import { textOf } from "./compiler.js";
+import { astroIntegration } from "./astro.js";
+import { type Compiler, textOf } from "./compiler.js";
 import { loadCommand } from "./host.js";
 import { type Guard, loadGuard } from "./index.js";
 import { middleware } from "./node.js";
@@ -30,6 +31,8 @@ export interface PluginOptions extends Omit<Options, "agent" | "aliases"> {
 const ID = "virtual:robots-dfa";
 const RESOLVED_ID = `\0${ID}`;
 
+let command: Compiler | undefined;
+
 /** Gives the guard as `virtual:robots-dfa`, writes the robots.txt to serve, and guards `vite dev`. */
 export default function robots({
   files,
@@ -37,6 +40,7 @@ export default function robots({
 }: PluginOptions = {}): Plugin & { hooks: object } {
   let config: ResolvedConfig;
   let paths: string[];
+  let afterEdit: (() => void) | undefined;
   let compiled: { site: Guard; text: Uint8Array } | undefined;
 
   function compile(warn: (message: string) => void) {
@@ -45,7 +49,8 @@ export default function robots({
     const isOptional = files === undefined && options.block?.length;
     const present = isOptional ? paths.filter((path) => existsSync(path)) : paths;
     const sources = present.flatMap((path) => [relative(config.root, path), readFileSync(path)]);
-    const [table = new Uint8Array(), text = table, ...warnings] = loadCommand().call(
+    command ??= loadCommand();
+    const [table = new Uint8Array(), text = table, ...warnings] = command.call(
       "guard",
       options,
       ...sources,
@@ -55,34 +60,11 @@ export default function robots({
     return compiled;
   }
 
-  // For a server with no client scripts, Astro copies the public folder after Vite has finished. So the
-  // plugin is also an Astro integration, which writes the file after that copy.
-  let astroClient: URL | undefined;
-  let isAstroServer = false;
-  const hooks = {
-    "astro:config:setup": (astro: { updateConfig(config: object): void }) =>
-      astro.updateConfig({ vite: { plugins: [plugin] } }),
-    "astro:config:done": (astro: { config: { build: { client: URL } } }) => {
-      astroClient = astro.config.build.client;
-    },
-    "astro:build:ssr": () => {
-      if (!astroClient || !isAstroServer) return;
-      mkdirSync(astroClient, { recursive: true });
-      writeFileSync(new URL("robots.txt", astroClient), compile(console.warn).text);
-    },
-  };
-
   const plugin: Plugin = {
     name: "robots-dfa",
     configResolved(resolved) {
       config = resolved;
-      const isAstro = config.plugins.some(({ name }) => name.startsWith("astro:"));
-      isAstroServer ||= isAstro && Boolean(config.build.ssr) && !config.build.copyPublicDir;
-      if (isAstroServer && !astroClient) {
-        throw new Error(
-          "robots-dfa: Astro would serve the plain robots.txt; move robots() from `vite.plugins` to `integrations`",
-        );
-      }
+      astro.check(config);
       const given = [files ?? resolve(config.publicDir || config.root, "robots.txt")].flat();
       if (given.length === 0 && !options.block?.length)
         throw new Error("robots-dfa: `files` is empty");
@@ -94,7 +76,9 @@ export default function robots({
       compile((message) => this.warn(message));
     },
     watchChange(path) {
-      if (paths.includes(resolve(path))) compiled = undefined;
+      if (!paths.includes(resolve(path))) return;
+      compiled = undefined;
+      afterEdit?.();
     },
     resolveId: (id) => (id === ID ? RESOLVED_ID : undefined),
     load(id) {
@@ -115,26 +99,23 @@ export default function robots({
     configureServer({ watcher, environments, middlewares }) {
       const { logger } = config;
       const current = () => compile(logger.warn).site;
-      const report = () => {
+      afterEdit = () => {
         try {
           current();
         } catch (error) {
           logger.error(`robots-dfa: ${(error as Error).message}`);
         }
-      };
-      report();
-      watcher.add(paths).on("all", (_, path) => {
-        if (!paths.includes(resolve(path))) return;
-        compiled = undefined;
-        report();
         for (const environment of Object.values(environments)) {
           const module = environment.moduleGraph.getModuleById(RESOLVED_ID);
           if (module) void environment.reloadModule(module);
         }
-      });
+      };
+      afterEdit();
+      watcher.add(paths);
       // While the files have an error, this throws, and Vite shows the error in place of every page.
       middlewares.use((request, response, next) => middleware(current())(request, response, next));
     },
   };
-  return { ...plugin, hooks };
+  const astro = astroIntegration(plugin, () => compile(console.warn).text);
+  return { ...plugin, hooks: astro.hooks };
 }

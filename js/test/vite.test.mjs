@@ -96,6 +96,21 @@ test("the dev server guards, and follows edits", async (t) => {
   assert.equal(await action(), "refuse");
 });
 
+test("a watching build follows edits", async (t) => {
+  const { config, served } = project("watch", RULES, { block: ["CCBot"] });
+  const watcher = await build({ ...config, build: { watch: {} } });
+  t.after(() => watcher.close());
+  const built = [];
+  watcher.on("event", ({ code }) => code === "END" && built.push(served()));
+  for (let tries = 0; !built.at(-1)?.endsWith("/new\n"); tries += 1) {
+    assert.ok(tries < 300, "the edit went unseen");
+    if (built.length) writeFileSync("watch/public/robots.txt", "User-agent: *\nDisallow: /new\n");
+    await setTimeout(200);
+  }
+  assert.ok(built[0].endsWith(RULES));
+  assert.match(built.at(-1), /^User-agent: CCBot\n/);
+});
+
 test("Astro serves the joined file, with a server too, or its build fails", () => {
   project("astro", RULES);
   mkdirSync("astro/src/pages", { recursive: true });
