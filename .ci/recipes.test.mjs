@@ -1,4 +1,5 @@
-// Asks the servers that docs/site.md has its reader save. It starts in the folder that has them.
+// Asks the servers that docs/site.md and the npm package's README have their reader save. It starts
+// in the folder that has them. CRAWLER names a saved crawler, if there is one.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { resolve } from "node:path";
@@ -29,5 +30,13 @@ for (const [name, app] of Object.entries(recipes)) {
     const page = await ask("/", "Mozilla/5.0");
     assert.match(await page.text(), /Hello/);
     assert.equal(page.headers.get("Content-Signal"), "ai-train=no");
+  });
+}
+
+if (process.env.CRAWLER) {
+  test("the recipe for a crawler obeys the site", async () => {
+    const get = await load(process.env.CRAWLER);
+    assert.match(await (await get(origin)).text(), /Hello/);
+    await assert.rejects(get(`${origin}/cart`), { reason: "disallowed" });
   });
 }

@@ -34,17 +34,29 @@ cp -r "$root/examples/worker-js" "$outside/worker" && cd "$outside/worker"
 cp "$root"/examples/worker/robots.txt .
 only_node npm install --silent "$package"
 
-# Each page runs in an empty folder, and its `npm install robots-dfa` gets the packed archive.
-page() {
-    cd "$(mktemp -d -p "$outside")"
-    python3 "$root/.ci/page.py" "$root/docs/$1" "${@:2}" |
+# follow FILE HEADING... does what the file says. Its `npm install robots-dfa` gets the packed archive.
+follow() {
+    python3 "$root/.ci/page.py" "$@" |
         sed -E "s|(npm install)(.* )robots-dfa|\1 --silent\2$package|; s|^npm install --prefix|npm install --silent --prefix|" >"$outside/page.sh"
     only_node "$BASH" -euo pipefail "$outside/page.sh"
+}
+# Each page of the manual starts in an empty folder.
+page() {
+    cd "$(mktemp -d -p "$outside")"
+    follow "$root/docs/$1" "${@:2}"
 }
 page crawler.md "In JavaScript"
 page ci.md
 page site.md
 only_node node --test-reporter=spec "$root/.ci/recipes.test.mjs"
+
+# The package's README is for a site that exists, so its files replace those of the last page.
+rm -r vite.config.mjs site.mjs worker.mjs dist
+cp public/robots.txt old.txt
+follow node_modules/robots-dfa/README.md
+only_node npx vite build --logLevel warn
+grep -qx "User-agent: GPTBot" dist/robots.txt
+CRAWLER=get.mjs only_node node --test-reporter=spec "$root/.ci/recipes.test.mjs"
 
 cd "$outside/worker"
 only_node npx wrangler deploy --dry-run --outdir bundle >"$outside/wrangler.log" || fail "$(cat "$outside/wrangler.log")"

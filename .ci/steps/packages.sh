@@ -77,7 +77,7 @@ page() (
 )
 debian qemu-system-arm
 page crawler.md "In Rust"
-page firmware.md "From an empty folder" "Refresh the rules on the device"
+PATH="$outside/from-git/bin:$PATH" page firmware.md
 
 alone rustup -q toolchain install --profile minimal --no-self-update "$oldest"
 export RUSTUP_TOOLCHAIN=$oldest

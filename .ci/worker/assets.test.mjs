@@ -2,22 +2,13 @@
 // wrangler puts there. It starts in the example's folder.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { resolve } from "node:path";
 import { test } from "node:test";
-
-const { unstable_startWorker } = createRequire(resolve("package.json"))("wrangler");
+import { startWorker } from "./wrangler.mjs";
 
 /** The status of the page for GPTBot and for a browser. */
 async function statuses(settings) {
   writeFileSync("tested.toml", settings);
-  const dev = {
-    server: { hostname: "127.0.0.1", port: 0 },
-    inspector: false,
-    watch: false,
-    logLevel: "error",
-  };
-  const worker = await unstable_startWorker({ config: "tested.toml", dev });
+  const worker = await startWorker("tested.toml");
   try {
     const ask = (agent) =>
       worker.fetch("http://example.com/", { headers: { "User-Agent": agent } });

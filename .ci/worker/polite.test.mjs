@@ -3,11 +3,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import { resolve } from "node:path";
 import { test } from "node:test";
-
-const { unstable_startWorker } = createRequire(resolve("package.json"))("wrangler");
+import { startWorker } from "./wrangler.mjs";
 
 const WORKER = `import { politeFetch } from "robots-dfa/compile";
 const get = politeFetch({ agent: "FooBot" });
@@ -29,13 +26,7 @@ test("a Worker fetches the rules once, and obeys them after a redirect too", asy
     "polite.toml",
     'name = "polite"\nmain = "polite.js"\ncompatibility_date = "2026-04-01"',
   );
-  const dev = {
-    server: { hostname: "127.0.0.1", port: 0 },
-    inspector: false,
-    watch: false,
-    logLevel: "error",
-  };
-  const worker = await unstable_startWorker({ config: "polite.toml", dev });
+  const worker = await startWorker("polite.toml");
   t.after(() => worker.dispose());
   const ask = async (path) => {
     const headers = { Page: `http://127.0.0.1:${site.address().port}${path}` };
