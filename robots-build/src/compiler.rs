@@ -82,7 +82,8 @@ impl Compiler {
     /// # Errors
     ///
     /// As [`compile`](Self::compile), and if the rules are too large for a DFA. The message then names
-    /// the agent and the rules that are most to blame. Also if an option asks for what a `Dfa` lacks.
+    /// the agent and the rules that are most to blame. Also if an option asks for what a `Dfa` lacks,
+    /// and, unless lints are allowed, if a source is no robots.txt at all.
     pub fn compile_dfa(&self, sources: &[Source]) -> Result<Compiled, Error> {
         let options = self.options();
         let unread = ["layout", "explain", "usage", "records", "sitemaps", "origin"];
@@ -91,7 +92,7 @@ impl Compiler {
             return Err(Error::new(ErrorKind::InvalidOption, message));
         }
         let compiler = self.clone().agent(options.agent.as_deref().unwrap_or("*"));
-        let compiled = compiler.layout(Layout::Dfa).sitemaps(false).compile_all(sources)?;
+        let compiled = compiler.layout(Layout::Dfa).sitemaps(false).compile_built_in(sources)?;
         for notice in compiled.notices() {
             if let Notice::NoDfa { agents, cause, rules } = notice {
                 let agent = quoted(agents.concat());
@@ -117,13 +118,7 @@ impl Compiler {
     pub fn compile_guard(&self, sources: &[Source]) -> Result<Compiled, Error> {
         let options =
             guard_options(&self.inner.options).map_err(|it| Error::from_compiler(&it, ""))?;
-        let document = self.parse(sources)?;
-        if self.lints != Lints::Allow
-            && let Some(notice) = wrong_files(&document).next()
-        {
-            let message = format!("{notice}; replace it, or set `lints` to `allow`");
-            return Err(Error::new(ErrorKind::WrongContent, message));
-        }
+        let document = self.parse_for_build(sources)?;
         let site = Site::new(&document, &options);
         let compiled = self.finish(&site, |site| compile_guard(site, self.options()))?;
         let errors = Vec::from_iter(
@@ -133,6 +128,19 @@ impl Compiler {
             return Err(Error::denied("a guard would enforce a file with errors", errors));
         }
         Ok(compiled)
+    }
+
+    /// A failed download leaves an error page or gzip in the file. That would allow everything, and
+    /// nobody checks the table of a build afterwards.
+    fn parse_for_build<'s>(&self, sources: &'s [Source]) -> Result<Document<'s>, Error> {
+        let document = self.parse(sources)?;
+        if self.lints != Lints::Allow
+            && let Some(notice) = wrong_files(&document).next()
+        {
+            let message = format!("{notice}; replace it, or set `lints` to `allow`");
+            return Err(Error::new(ErrorKind::WrongContent, message));
+        }
+        Ok(document)
     }
 
     fn compile_parsed(&self, document: &Document) -> Result<Compiled, Error> {
@@ -220,6 +228,12 @@ impl Compiler {
             self.inner.options.layout = Layout::Dfa;
         }
         self
+    }
+
+    /// Compiles one site ahead of time, as the macros, build scripts and `robots compile` do.
+    pub fn compile_built_in(&self, sources: &[Source]) -> Result<Compiled, Error> {
+        let compiler = self.clone().built_in();
+        compiler.compile_parsed(&compiler.parse_for_build(sources)?)
     }
 
     pub fn parse<'s>(&self, sources: &'s [Source]) -> Result<Document<'s>, Error> {

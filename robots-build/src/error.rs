@@ -1,4 +1,4 @@
-//! The compiler's errors. No content of a robots.txt is one, unless lints are denied.
+//! The compiler's errors.
 
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -33,7 +33,7 @@ pub enum ErrorKind {
     Denied,
     /// A folder of sites is empty, has a name that is no host, or has one origin twice.
     InvalidSites,
-    /// A source of a guard is no robots.txt at all.
+    /// A source of a build is no robots.txt at all, or a file in a folder of sites is compressed.
     WrongContent,
 }
 
@@ -68,6 +68,9 @@ impl Error {
             robots_compile::Error::TooManySites
             | robots_compile::Error::TooManyWildcards { .. } => {
                 Self::new(ErrorKind::TooLarge, cause.to_string())
+            }
+            robots_compile::Error::CompressedSite { .. } => {
+                Self::new(ErrorKind::WrongContent, cause.to_string())
             }
             _ => Self::new(ErrorKind::InvalidSites, cause.to_string()),
         }

@@ -63,8 +63,8 @@ impl Compiler {
     ///
     /// # Errors
     ///
-    /// As [`compile`](Self::compile) for each site; if the folder has no site, a name that is no host
-    /// or two files for one origin; and if the `origin` option is set.
+    /// As [`compile`](Self::compile) for each site; if the folder has no site, a name that is no host,
+    /// a compressed file or two files for one origin; and if the `origin` option is set.
     pub fn compile_sites(&self, folder: impl AsRef<Path>) -> Result<CompiledSites, Error> {
         compile_batches(self, &SiteFolder::read(folder.as_ref())?, |batch, compiler| {
             batch.iter().map(|file| compiler.compile_all(&[Source::read(&file.path)?])).collect()

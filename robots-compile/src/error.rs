@@ -1,4 +1,4 @@
-//! Why the compiler gave up. Only the size of a robots.txt can be a reason, and never what it says.
+//! Why the compiler gave up. A line of a robots.txt is never the reason.
 
 #![warn(missing_docs)]
 
@@ -35,6 +35,11 @@ pub enum Error {
         /// The site, as `scheme://host[:port]`.
         origin: String,
     },
+    /// The file of a site is compressed, so its rules are unknown.
+    CompressedSite {
+        /// The site, as `scheme://host[:port]`.
+        origin: String,
+    },
     /// The sites of one table were compiled in different dialects.
     MixedDialects,
     /// A table of sites would be larger than 4 GiB.
@@ -66,6 +71,9 @@ impl fmt::Display for Error {
                 )
             }
             Self::RepeatedOrigin { origin } => write!(f, "{} is given twice", visible(origin)),
+            Self::CompressedSite { origin } => {
+                write!(f, "the robots.txt of {} is compressed; unpack it first", visible(origin))
+            }
             Self::TooManyWildcards { limit } => {
                 write!(f, "the rules have more than the limit of {limit} wildcards")
             }

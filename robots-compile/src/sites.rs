@@ -93,12 +93,16 @@ impl SitesBuilder {
     ///
     /// # Errors
     ///
-    /// If `url` is not absolute or its host is not ASCII, the site has another dialect than the builder, or the tables
-    /// exceed 4 GiB. The builder is then as it was.
+    /// If `url` is not absolute or its host is not ASCII, the site's file was compressed, the site has
+    /// another dialect than the builder, or the tables exceed 4 GiB. The builder is then as it was.
     pub fn add_compiled(&mut self, url: &str, site: &Compiled) -> Result<(), Error> {
         let origin = ascii_origin(url).ok_or_else(|| Error::InvalidOrigin { given: url.into() })?;
         if Table(site.table()).dialect() != self.compiler.options.dialect {
             return Err(Error::MixedDialects);
+        }
+        // As in `CachedRobots`, a page in place of the file allows everything, but gzip may hide rules.
+        if site.wrong_content() == Some(WrongContent::Compressed) {
+            return Err(Error::CompressedSite { origin: format!("{origin}") });
         }
         let offset = self.store(site.table())?;
         self.sites.push(Site {

@@ -26,7 +26,7 @@ pub fn with(arguments: TokenStream, body: fn(&Input) -> Expansion) -> TokenStrea
 
 pub fn table(input: &Input) -> Expansion {
     if input.sites.files.is_empty() {
-        return one_site(input, input.compiler.clone().built_in().compile_all(&input.sources));
+        return one_site(input, input.compiler.compile_built_in(&input.sources));
     }
     let compiled = compile_batches(&input.compiler, &input.sites, |batch, compiler| {
         batch.iter().map(|file| compiler.compile_all(&[Source::read(&file.path)?])).collect()

@@ -77,8 +77,12 @@ fn a_renamed_dependency_in_a_workspace_member_follows_its_file() {
     assert!(output.starts_with("[true, true]"), "{log}");
     assert!(log.contains("unmatchable-pattern") && log.contains(r"cargo::error=\x1B"), "{log}");
 
-    // Without the script, only the macro can tell Cargo about the file.
     write("member/build.rs", &SCRIPT.replace("robots.txt", "Cargo.toml"));
+    let (output, log) = cargo_run(folder.path());
+    assert!(output.is_empty() && log.contains("Cargo.toml is no robots.txt"), "{log}");
+
+    // Without the script, only the macro can tell Cargo about the file.
+    write("member/build.rs", &SCRIPT.replace("robots.txt", "guarded.txt"));
     assert!(cargo_run(folder.path()).0.starts_with("[true, true]"));
     write("member/robots.txt", "User-agent: *\nDisallow: /");
     assert!(cargo_run(folder.path()).0.starts_with("[false, true]"));

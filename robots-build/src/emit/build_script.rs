@@ -28,7 +28,8 @@ impl Compiler {
     /// # Errors
     ///
     /// As [`compile`](Self::compile); if a file can't be read or written; outside a build script;
-    /// and if `name` has anything but letters, digits, `_`, `-` and `.`.
+    /// and if `name` has anything but letters, digits, `_`, `-` and `.`. Unless lints are allowed, also
+    /// if the file is no robots.txt at all, such as the error page of a failed download.
     pub fn build(&self, path: impl AsRef<Path>, name: &str) -> Result<(), Error> {
         self.build_all([path], name)
     }
@@ -46,7 +47,7 @@ impl Compiler {
     ) -> Result<(), Error> {
         let output = Output::new(name)?;
         let sources = watch_and_read(paths)?;
-        let compiled = self.clone().built_in().compile_all(&sources)?;
+        let compiled = self.compile_built_in(&sources)?;
         output.write_compiled(Handle::of(&compiled), &compiled, &self.join(&sources)?)
     }
 

@@ -70,9 +70,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
 
 /// The table of one site, after its warnings have been shown.
 pub fn compile_site(compiler: &Compiler, sources: &[Source], is_guard: bool) -> Result<Vec<u8>> {
-    let compiler = compiler.clone().built_in();
-    let compiled =
-        if is_guard { compiler.compile_guard(sources)? } else { compiler.compile_all(sources)? };
+    let compiled = match is_guard {
+        true => compiler.clone().built_in().compile_guard(sources)?,
+        false => compiler.compile_built_in(sources)?,
+    };
     output::mention(&compiled);
     Ok(compiled.into_table())
 }

@@ -67,9 +67,7 @@ fn doubtful_queries_get_a_warning() {
 
 #[test]
 fn check_and_inspect_take_a_table_of_any_kind() {
-    let folder = Folder::new();
-    fs::create_dir(folder.0.path().join("sites")).unwrap();
-    let folder = folder.with("sites/a.example.txt", SITE).with("sites/b.example.txt", SITE);
+    let folder = Folder::new().with("sites/a.example.txt", SITE).with("sites/b.example.txt", SITE);
     folder.run("compile --sites sites -o all --explain").has(0, &["written"]);
     folder.run("compile --sites sites -o all --explain").has(0, &["unchanged"]);
     folder.run("compile --sites sites -o sites/a.example.txt").has(2, &["is a source"]);

@@ -28,6 +28,24 @@ fn allowed_lints_still_say_that_a_file_is_no_robots_txt() {
 }
 
 #[test]
+fn a_failed_download_never_replaces_a_table() {
+    let gzip = b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x0b\x2d";
+    let folder = Folder::new().with("page", "<html>Not found</html>").with("t", "old");
+    let folder = folder.with("sites/a.example.txt", gzip).with("pages/a.example.txt", "<html>");
+    for (command, cause) in [
+        ("compile page -o t", "page is no robots.txt but an HTML page"),
+        ("compile sites/a.example.txt -o t --lints warn", "no robots.txt but compressed"),
+        ("build page -o t.mjs --agent FooBot", "page is no robots.txt but an HTML page"),
+        ("compile --sites sites -o t --lints allow", "https://a.example is compressed"),
+    ] {
+        folder.run(command).has(2, &[cause]);
+    }
+    assert_eq!(folder.read("t"), b"old");
+    // Many sites answer every address with a page, so one such site does not stop a batch.
+    folder.run("compile --sites pages -o t").has(0, &["html-page"]);
+}
+
+#[test]
 fn compile_says_whether_the_rules_changed_and_keeps_a_good_table_after_an_error() {
     let (folder, compile) = (Folder::new(), "compile - -o t --agent Googlebot --origin https://e");
     folder.pipe(SITE, compile).has(0, &["written\t"]);
@@ -65,9 +83,7 @@ fn compile_joins_files() {
 
 #[test]
 fn a_folder_of_sites_skips_its_readme_and_refuses_a_pipe() {
-    let folder = Folder::new();
-    fs::create_dir(folder.0.path().join("sites")).unwrap();
-    let folder = folder
+    let folder = Folder::new()
         .with("sites/a.example.txt", SITE)
         .with("sites/README.txt", "Our sites")
         .with("sites/intranet.txt", SITE);
