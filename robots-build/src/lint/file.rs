@@ -32,9 +32,8 @@ super::kinds::declare! {
 
     /// The file is UTF-16, or its byte-order mark was encoded twice; Google reads neither.
     ///
-    /// The file is saved as UTF-16, as `"User-agent: *" > robots.txt` does in Windows PowerShell 5. Google
-    /// finds no rule in it. Or the file starts with a byte-order mark that was encoded twice, and Google
-    /// loses the first line.
+    /// In Windows PowerShell 5, `"User-agent: *" > robots.txt` writes UTF-16, in which Google finds no rule.
+    /// After a mark that was encoded twice, Google loses the first line.
     GoogleEncoding = "google-encoding": Error in GoogleBuilds;
 }
 

@@ -43,8 +43,7 @@ super::kinds::declare! {
 
     /// Google stops reading before the end of the file or of a line.
     ///
-    /// A rule lies past the file's first 500 KiB, as the 30,000th `Disallow: /products/1234` does, or a
-    /// line is longer than 16,663 bytes.
+    /// Googlebot reads 500 KiB of a file, which is about 20,000 short rules, and 16,663 bytes of a line.
     GoogleSizeLimit = "google-size-limit": Error in GoogleBuilds;
 
     /// Only Google lets the `Allow` of an index page open its directory too.

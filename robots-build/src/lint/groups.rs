@@ -26,8 +26,7 @@ super::kinds::declare! {
 
     /// Agents share rules because no rule stands between them.
     ///
-    /// Only a rule ends a group, so here bingbot is blocked too. The same goes for an empty group above a
-    /// blank line.
+    /// Only a rule ends a group, so here bingbot is blocked too. A blank line does not end one.
     ///
     /// ```robots
     /// User-agent: bingbot
@@ -40,8 +39,7 @@ super::kinds::declare! {
 
     /// A name is made of words that browsers send.
     ///
-    /// The name is cut to words that browsers send, here `Mozilla`, so the crawler that was meant ignores
-    /// it.
+    /// Here the name is read as `Mozilla`, so FooBot ignores the group.
     ///
     /// ```robots
     /// User-agent: Mozilla/5.0 (compatible; FooBot/1.0)
@@ -49,7 +47,7 @@ super::kinds::declare! {
     /// ```
     BrowserName = "browser-name": Warning in Request;
 
-    /// Crawlers share the group that speaks of AI training, and so are blocked by it.
+    /// A crawler shares a group with `__usage_ai-training`, and so is blocked by its rules.
     ///
     /// The rules are about AI training, but here they also keep every crawler from fetching.
     ///

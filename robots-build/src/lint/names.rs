@@ -29,7 +29,7 @@ super::kinds::declare! {
 
     /// A `User-agent` line gives no name.
     ///
-    /// The line names nobody. Names have no wildcards.
+    /// Names have no wildcards, so no crawler obeys this group.
     ///
     /// ```robots
     /// User-agent: *bot*
@@ -49,7 +49,7 @@ super::kinds::declare! {
 
     /// Punctuation or an escape ends a name early, so that it names something else.
     ///
-    /// Punctuation or another tool's escaping ends a name early, here after `archive`.
+    /// Here the backslash ends it after `archive`, so archive.org_bot does not get the group.
     ///
     /// ```robots
     /// User-agent: archive\.org_bot
@@ -59,7 +59,7 @@ super::kinds::declare! {
 
     /// A name is a typo away from that of a known crawler.
     ///
-    /// The file does not name that crawler, so the group reaches nobody.
+    /// No crawler obeys the group. A file that also has the right spelling gets no finding.
     ///
     /// ```robots
     /// User-agent: GTPBot

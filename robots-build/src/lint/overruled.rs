@@ -12,7 +12,7 @@ use crate::resolve::{NamedAgent, Rule, Site};
 use crate::text::quoted;
 
 super::kinds::declare! {
-    /// A rule of another file has the opposite verdict wherever a rule matches, and wins.
+    /// An opposite rule in another file beats a rule on every URL that it matches.
     ///
     /// Groups with the same name are merged across files, and `Allow` wins a tie. The `block` option counts
     /// as a file. An exception such as `Allow: /press/` is no finding.

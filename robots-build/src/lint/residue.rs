@@ -10,13 +10,13 @@ use crate::text::{quoted, starts_with_any_case};
 super::kinds::declare! {
     /// A pattern or a name has a character that can't be seen.
     ///
-    /// A pattern or a name has a zero-width space, a soft hyphen, a control character or the like inside
-    /// it, as pasting leaves them. The pattern then matches no real URL, and the name is cut there.
+    /// Pasting can leave a zero-width space, a soft hyphen or a control character. A pattern then matches
+    /// no real URL, and a name is cut there.
     InvisibleCharacter = "invisible-character": Error in Builds;
 
-    /// A pattern or a name has what an HTML editor or a word processor left there.
+    /// A pattern or a name has an HTML tag, an entity or an RTF mark in it.
     ///
-    /// An HTML editor or a word processor left a tag or an entity in a pattern or a name.
+    /// HTML editors and word processors leave these, and crawlers read them as part of the value.
     ///
     /// ```robots
     /// User-agent: *

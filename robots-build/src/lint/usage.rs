@@ -16,8 +16,8 @@ use crate::text::quoted;
 super::kinds::declare! {
     /// A `Content-Signal` or a `Content-Usage` has an unknown label or value.
     ///
-    /// Crawlers ignore it. A label that other software defines is a finding only if a `Content-Usage` has
-    /// nothing else, because that line then hides the shorter ones.
+    /// Crawlers ignore it. A label that other software defines is reported only if a `Content-Usage` has no
+    /// known label, because that line still wins over the lines with shorter paths.
     ///
     /// ```robots
     /// User-agent: *

@@ -64,7 +64,7 @@ super::kinds::declare! {
 
     /// A pattern is written as a regular expression.
     ///
-    /// Only `*` and a final `$` are special.
+    /// Only `*` and a final `$` are special, so the rest matches only that very text.
     ///
     /// ```robots
     /// User-agent: *
@@ -84,7 +84,7 @@ super::kinds::declare! {
 
     /// A `#` starts a comment in the middle of a pattern.
     ///
-    /// `#` starts a comment, so this blocks the whole site. Crawlers never send a URL's fragment.
+    /// Here the pattern is only `/`, which blocks the whole site. Crawlers never send a URL's fragment.
     ///
     /// ```robots
     /// User-agent: *
