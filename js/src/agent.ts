@@ -110,7 +110,9 @@ export class Agent {
   }
 
   #ask(ask: Ask, url: Url): number {
-    const [text, handle, cache] = [textOfUrl(url), this.open(), memory()];
+    const text = textOfUrl(url);
+    const handle = this.open();
+    const cache = memory();
     return ask(handle, cache.top, cache.write(text, cache.top));
   }
 

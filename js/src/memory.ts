@@ -69,6 +69,7 @@ export class Memory {
   top = this.matcher.memory.buffer.byteLength;
   readonly #bottom = this.top;
   #bytes = new Uint8Array(this.matcher.memory.buffer);
+  #scratch = this.#bytes;
 
   /** Empties the cache if it is full. A table of `length` bytes in it does not count. */
   evictIfFull(length: number): void {
@@ -94,9 +95,13 @@ export class Memory {
 
   /** Writes `text` as UTF-8 to scratch space, and returns its length. */
   write(text: string, start: Pointer): number {
-    const end = start + 3 * text.length;
-    this.reach(end);
-    return encoder.encodeInto(text, this.#bytes.subarray(start, end)).written;
+    const room = 3 * text.length;
+    // A new view for each call would slow lookups. Growing the memory resets an old view's offset to 0.
+    if (this.#scratch.byteOffset !== start || this.#scratch.length < room) {
+      this.reach(start + room);
+      this.#scratch = this.#bytes.subarray(start, start + room);
+    }
+    return encoder.encodeInto(text, this.#scratch).written;
   }
 
   /** What `tell` writes to scratch space, given more room if it needs that. */
