@@ -114,18 +114,21 @@ fn find(text: &[u8], label: &[u8], probes: &mut [usize; 2]) -> Option<usize> {
 /// The first position at which `text` has the bytes of `label` at both `probes`. It tests eight at once.
 #[inline(always)]
 fn first_candidate(text: &[u8], label: &[u8], probes: [usize; 2]) -> Option<usize> {
-    let (mut left, mut right) = (text.get(probes[0]..)?, text.get(probes[1]..)?);
+    let (left, right) = (text.get(probes[0]..)?, text.get(probes[1]..)?);
     let (left_byte, right_byte) = (splat(*label.get(probes[0])?), splat(*label.get(probes[1])?));
+    let hits =
+        |left: u64, right: u64| first_byte_equal((left ^ left_byte) | (right ^ right_byte), 0);
     let mut start = 0;
-    loop {
-        // No pattern has a zero byte, so in a sound table the padding matches nothing.
-        let differences = (padded_word(left) ^ left_byte) | (padded_word(right) ^ right_byte);
-        let found = first_byte_equal(differences, 0);
+    for (left, right) in left.as_chunks().0.iter().zip(right.as_chunks().0) {
+        let found = hits(u64::from_le_bytes(*left), u64::from_le_bytes(*right));
         if found != 0 {
             return Some(start + leading_zero_bytes(found));
         }
-        (left, right, start) = (left.get(8..)?, right.get(8..)?, start + 8);
+        start += 8;
     }
+    // No pattern has a zero byte, so in a sound table the padding matches nothing.
+    let found = hits(padded_word(left.get(start..)?), padded_word(right.get(start..)?));
+    (found != 0).then(|| start + leading_zero_bytes(found))
 }
 
 /// The position of the first key in `text`. Four bytes share one branch, since most are no key.
