@@ -60,20 +60,15 @@ impl Error {
 
     /// `sources` names the files that were compiled.
     pub(crate) fn from_compiler(cause: &robots_compile::Error, sources: &str) -> Self {
-        match cause {
-            robots_compile::Error::TooLarge { limit } => Self::too_large(sources, *limit),
-            robots_compile::Error::InvalidOption { .. } => {
-                Self::new(ErrorKind::InvalidOption, cause.to_string())
-            }
-            robots_compile::Error::TooManySites
-            | robots_compile::Error::TooManyWildcards { .. } => {
-                Self::new(ErrorKind::TooLarge, cause.to_string())
-            }
-            robots_compile::Error::CompressedSite { .. } => {
-                Self::new(ErrorKind::WrongContent, cause.to_string())
-            }
-            _ => Self::new(ErrorKind::InvalidSites, cause.to_string()),
-        }
+        use robots_compile::Error as Cause;
+        let kind = match cause {
+            Cause::TooLarge { limit } => return Self::too_large(sources, *limit),
+            Cause::InvalidOption { .. } => ErrorKind::InvalidOption,
+            Cause::TooManySites | Cause::TooManyWildcards { .. } => ErrorKind::TooLarge,
+            Cause::CompressedSite { .. } => ErrorKind::WrongContent,
+            _ => ErrorKind::InvalidSites,
+        };
+        Self::new(kind, cause.to_string())
     }
 
     pub(crate) fn denied(why: &str, findings: Vec<Finding>) -> Self {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use robots_build::Source;
+use robots_compile::internal::parse::marks::is_utf16;
 use robots_compile::internal::text::visible;
 use robots_core::internal::envelope::{self, HEADER_LEN, stated_len};
 
@@ -77,7 +78,7 @@ pub fn source_or_table(path: &Path) -> Result<SourceOrTable> {
         // Every table has zeros among the lengths at its start, and text has none but in UTF-16.
         let start = &source.bytes()[..source.bytes().len().min(4 * HEADER_LEN)];
         ensure!(
-            !start.contains(&0) || matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]),
+            !start.contains(&0) || is_utf16(start),
             "{name} is binary: a damaged table, a compressed file, or UTF-16 without a byte-order mark"
         );
         return Ok(SourceOrTable::Source(source));

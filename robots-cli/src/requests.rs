@@ -29,10 +29,7 @@ fn of_log(mut rest: &[u8]) -> Result<Option<Request>> {
             "it has no User-Agent; the log must be in the combined format, and not the common one"
         );
     };
-    let url = request
-        .split(|&byte| byte == b' ')
-        .nth(1)
-        .filter(|url| !url.is_empty() && !is_relative(url));
+    let url = request.split(|&byte| byte == b' ').nth(1).filter(|url| is_url(url));
     let header = if header == b"-" { Vec::new() } else { header };
     Ok(url.map(|url| Request { header, url: url.into() }))
 }
@@ -64,9 +61,12 @@ fn of_columns(line: &[u8]) -> Result<Request> {
         );
     };
     let (header, url) = (line[..tab].trim_ascii(), line[tab + 1..].trim_ascii());
-    let is_url = |text: &[u8]| !text.is_empty() && !is_relative(text);
     ensure!(is_url(url) || !is_url(header), "its columns are swapped; give `HEADER<TAB>URL`");
     ensure!(!url.is_empty(), "its URL is empty");
     ensure!(is_url(url), "{} is no URL, and no path that starts with `/`", quoted(url));
     Ok(Request { header: header.into(), url: url.into() })
+}
+
+fn is_url(text: &[u8]) -> bool {
+    !text.is_empty() && !is_relative(text)
 }

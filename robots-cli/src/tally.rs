@@ -116,7 +116,7 @@ const TOOLS: [&str; 18] = [
 
 /// Says which of the refused crawlers a site is likely to want, and the option that lets them in.
 fn point_out_harm(refused: &[(&str, usize)], is_shut_out: impl Fn(&str) -> bool) {
-    let mut by_harm = BTreeMap::<_, BTreeMap<_, usize>>::new();
+    let mut by_harm = BTreeMap::<_, (usize, Vec<_>)>::new();
     for &(name, count) in refused {
         let is_tool = TOOLS.iter().any(|tool| name.to_ascii_lowercase().contains(tool));
         let harm = match crawlers::find(name).map(|crawler| crawler.kind) {
@@ -133,11 +133,12 @@ fn point_out_harm(refused: &[(&str, usize)], is_shut_out: impl Fn(&str) -> bool)
             }
             _ => continue,
         };
-        *by_harm.entry(harm).or_default().entry(name).or_default() += count;
+        let (total, names) = by_harm.entry(harm).or_default();
+        *total += count;
+        names.push(name);
     }
-    for (harm, counts) in by_harm {
-        let (total, names) =
-            (counts.values().sum::<usize>(), Vec::from_iter(counts.into_keys()).join(", "));
+    for (harm, (total, names)) in by_harm {
+        let names = names.join(", ");
         output::hint(format_args!("{total} of the refusals ({names}) are of {harm}"));
     }
 }

@@ -1,7 +1,8 @@
 //! Writes several files as one text with the same meaning.
 
 use crate::parse::key::Key;
-use crate::parse::{Document, File, Line, TWICE_ENCODED_BOM};
+use crate::parse::marks::TWICE_ENCODED_BOM;
+use crate::parse::{Document, File, Line};
 use crate::prelude::*;
 
 pub fn join(document: &Document) -> Vec<u8> {

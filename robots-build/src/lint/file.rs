@@ -6,7 +6,8 @@ use robots_core::Dialect;
 use super::Lint;
 use super::report::Report;
 use crate::parse::key::{Key, among, known_records};
-use crate::parse::{File, Line, TWICE_ENCODED_BOM};
+use crate::parse::marks::TWICE_ENCODED_BOM;
+use crate::parse::{File, Line};
 
 super::kinds::declare! {
     /// The file is, or ends in, an HTML page.

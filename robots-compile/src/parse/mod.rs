@@ -12,9 +12,7 @@ use core::ops::{Index, Range};
 
 use memchr::{memchr2, memchr3};
 use robots_core::Dialect;
-use robots_stream::internal::marks;
-pub use robots_stream::internal::marks::TWICE_ENCODED_BOM;
-pub use robots_stream::internal::{delay, key};
+pub use robots_stream::internal::{delay, key, marks};
 
 use line::Fields;
 
