@@ -2,6 +2,7 @@
 
 mod compiling;
 mod crafted;
+mod device;
 mod guarding;
 mod hosts;
 mod identify;
@@ -24,7 +25,7 @@ struct Args {
     /// A folder with `files/` and `bench.tsv`; the default is the project's own fixtures
     #[arg(long)]
     corpus: Option<PathBuf>,
-    /// What to measure; the default is everything
+    /// What to measure; the default is everything but `device`
     #[arg(value_enum)]
     parts: Vec<Part>,
     /// Write the speed-up of each file as an SVG plot
@@ -49,6 +50,8 @@ enum Part {
     Crafted,
     Sizes,
     Compile,
+    /// Needs qemu-system-arm and the two Thumb targets, so it runs only if it is named
+    Device,
 }
 
 fn main() -> io::Result<()> {
@@ -89,6 +92,9 @@ fn main() -> io::Result<()> {
     }
     if wants(Part::Compile) {
         compiling::run(&workload);
+    }
+    if args.parts.contains(&Part::Device) {
+        device::run(&workload, args.corpus.is_none())?;
     }
     Ok(())
 }
