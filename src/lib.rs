@@ -74,7 +74,7 @@ struct BuiltInForAnotherCrawler;
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use robots_core::internal::{USES_PREFILTERS, agent, dfa, guard, robots, sites};
+    pub use robots_core::internal::{WIDE, agent, dfa, guard, robots, sites};
     #[cfg(feature = "macro")]
     pub use robots_macro::{expand_dfa, expand_guard, expand_robots, expand_robots_txt};
 }

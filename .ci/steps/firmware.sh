@@ -43,6 +43,12 @@ if links_saving; then fail "a program that never saves links the code for it"; f
 budget "FixedRules with save and restore" 20654 1237 stream sleep
 links_saving || fail "the code for saving went unseen"
 
+# It fails if a verdict is wrong, or if a count of instructions on the fixtures is over its budget.
+(cd ../.. && cargo bench --quiet --locked --profile dev -p robots-bench --bench matching -- device)
+for target in thumbv6m-none-eabi thumbv7em-none-eabihf; do
+    (cd ../../benches/device && WORKLOAD=none cross clippy "$target" --release -- -D warnings)
+done
+
 has_cases "the cases on a Cortex-M0" || exit 0
 m0 clippy --bin cases --features cases -- -D warnings
 m0 run --bin cases --features cases

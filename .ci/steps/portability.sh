@@ -3,8 +3,9 @@
 
 debian qemu-user gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-powerpc64-linux-gnu libc6-dev-ppc64-cross
 # Emulation is slow, so the busiest code is optimised, and only robots-core keeps its debug assertions.
-for bits in "" 64; do
-    target=powerpc$bits-unknown-linux-gnu
+# The 32-bit target reads one byte at a time, with the same code as a microcontroller.
+powerpc_test() {
+    local bits=$1 target=powerpc$1-unknown-linux-gnu
     cross test "$target" -p robots-core -p robots-stream --lib --tests \
         --config 'profile.test.opt-level = 1' --config 'profile.test.package."*".opt-level = 1' \
         --config 'profile.test.package.robots-build.opt-level = 0' \
@@ -12,8 +13,11 @@ for bits in "" 64; do
         --config 'profile.test.debug-assertions = false' --config 'profile.test.overflow-checks = true' \
         --config 'profile.test.package.robots-core.debug-assertions = true' \
         --config "target.$target.linker = 'powerpc$bits-linux-gnu-gcc'" \
-        --config "target.$target.runner = 'qemu-ppc$bits -L /usr/powerpc$bits-linux-gnu'"
-done
+        --config "target.$target.runner = 'qemu-ppc$bits -L /usr/powerpc$bits-linux-gnu'" -- "${@:2}"
+}
+powerpc_test ""
+powerpc_test 64
+if has_cases "the cases on a 32-bit target"; then powerpc_test "" --ignored; fi
 
 # rustup has no standard library for this target, so it is built from source.
 alone rustup -q component add rust-src

@@ -2,7 +2,7 @@
 # rustfmt, clippy, rustdoc, and the linters of the scripts.
 # Crates for other targets get their clippy where they are built.
 
-for folder in . .ci/probes .ci/worker/tools examples/firmware examples/worker fuzz js/wasm; do
+for folder in . .ci/probes .ci/worker/tools benches/device examples/firmware examples/worker fuzz js/wasm; do
     (cd "$folder" && cargo fmt --all --check)
 done
 cargo clippy --quiet --locked --workspace --all-targets -- -D warnings

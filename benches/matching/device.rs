@@ -74,7 +74,7 @@ pub fn run(workload: &Workload, checks_budgets: bool) -> io::Result<()> {
 
 fn emulate(target: &str, workload: &Path) -> io::Result<Vec<Counts>> {
     let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--release", "--target", target, "--target-dir"])
+        .args(["run", "--quiet", "--locked", "--release", "--target", target, "--target-dir"])
         .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cross"))
         .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("device"))
         .env("WORKLOAD", workload)
@@ -92,7 +92,8 @@ fn emulate(target: &str, workload: &Path) -> io::Result<Vec<Counts>> {
 fn report(board: &str, sites: &[Packed<'_>], counts: &[Counts]) {
     let means = |figure: &dyn Fn(&Counts) -> f64| {
         [None, Some(false), Some(true)].map(|wildcards| {
-            let is_counted = |site: &Packed<'_>| wildcards.is_none_or(|it| it == site.has_wildcards);
+            let is_counted =
+                |site: &Packed<'_>| wildcards.is_none_or(|it| it == site.has_wildcards);
             let counted = sites.iter().zip(counts).filter(|(site, _)| is_counted(site));
             geometric_mean(counted.map(|(_, counts)| figure(counts)))
         })

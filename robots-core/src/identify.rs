@@ -4,7 +4,7 @@ use crate::dialect::Dialect;
 use crate::format::index::{Entry, Index, Reach, first_word};
 use crate::format::prefilter::Prefilter;
 use crate::names::{cut_name, is_header, is_name_byte, plain_hyphens, same_words};
-use crate::target::WIDE;
+use crate::words::splat;
 
 /// A name that is not ASCII is copied to fix its hyphens, and only this much of it is read.
 const MAX_TYPESET_LEN: usize = 128;
@@ -74,28 +74,39 @@ where
 /// its bit set, and the places past the end all have theirs.
 #[inline]
 fn separators(header: &[u8], start: usize) -> u64 {
-    // `;` and `[` have the same low five bits.
-    let is_separator = |byte: u8| (byte <= b',') | (byte & 0x1F == b';' & 0x1F);
     let rest = header.get(start..).unwrap_or_default();
-    if !WIDE {
-        let bytes = rest.get(..64).unwrap_or(rest).iter().rev();
-        return bytes.fold(u64::MAX, |bits, &byte| bits << 1 | u64::from(is_separator(byte)));
-    }
-    // That test has no branch, so compilers run it on 16 bytes at once. The product then gathers the
-    // lowest bits of eight bytes in its highest byte.
-    let bits_of = |block: &[u8; 64]| {
-        let flags = block.map(|byte| u8::from(is_separator(byte)));
-        let gather =
-            |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | gather(flags))
-    };
     match (rest.first_chunk(), header.last_chunk()) {
-        (Some(block), _) => bits_of(block),
+        (Some(block), _) => separators_in_block(block),
         (None, Some(last)) => {
-            bits_of(last).wrapping_shr(64 - rest.len() as u32) | u64::MAX << rest.len()
+            separators_in_block(last).wrapping_shr(64 - rest.len() as u32) | u64::MAX << rest.len()
         }
-        (None, None) => bits_of(&core::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
+        (None, None) => {
+            separators_in_block(&core::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)))
+        }
     }
+}
+
+/// The same bits for a whole block.
+#[inline(always)]
+fn separators_in_block(block: &[u8; 64]) -> u64 {
+    // This product gathers the lowest bits of eight bytes in its highest byte.
+    let gather = |flags: u64| flags.wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    // A separator is at most `,`, or has the low five bits that `;` and `[` share.
+    if cfg!(target_pointer_width = "64") {
+        // These targets have vector instructions, with which a compiler tests 16 bytes at once.
+        let flags = block.map(|byte| u8::from((byte <= b',') | (byte & 0x1F == b';' & 0x1F)));
+        let words = flags.as_chunks().0.iter().rev();
+        return words.fold(0, |bits, flags| bits << 8 | gather(u64::from_le_bytes(*flags)));
+    }
+    let mut bits = 0;
+    for bytes in block.as_chunks().0.iter().rev() {
+        let word = u64::from_le_bytes(*bytes);
+        // Each of these two has its answer in the top bit of each byte. No carry leaves a byte.
+        let is_above_comma = ((word & splat(0x7F)) + splat(0x7F - b',')) | word;
+        let is_unlike_semicolon = ((word ^ splat(b';')) & splat(0x1F)) + splat(0x7F);
+        bits = bits << 8 | gather(!(is_above_comma & is_unlike_semicolon) >> 7 & splat(1));
+    }
+    bits
 }
 
 /// The longest name that starts `rest`, if it may follow `before`.

@@ -102,3 +102,15 @@ fn a_branch_of_any_size_has_a_child_for_its_keys_alone() {
         }
     }
 }
+
+/// A client rewrites many of these links. This is here so that it runs on a 32-bit target too.
+#[test]
+fn links_as_pages_spell_them() {
+    let mut rng = Rng::with_seed(10);
+    for number in 0..210 {
+        let file = random::file_for_links(&mut rng);
+        let links = Vec::from_iter((0..200).map(|_| random::link(&mut rng).into_bytes()));
+        let options = (DIALECTS[number % DIALECTS.len()], TUNINGS[number % TUNINGS.len()]);
+        assert_agrees(&file, options, &["*"], &links);
+    }
+}

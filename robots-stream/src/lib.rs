@@ -41,6 +41,7 @@ mod response;
 mod rule_list;
 
 mod groups;
+mod lookup;
 
 mod lines;
 

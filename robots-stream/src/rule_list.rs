@@ -13,12 +13,11 @@
 
 use heapless::{Vec, VecView};
 use robots_core::LoadError;
-use robots_core::internal::{Cursor, Path, Rules};
 
-use crate::syntax::pattern::{END, STAR, canonical, tokenise};
+use crate::syntax::pattern::{canonical, tokenise};
 
-const ALLOWS: u8 = 1;
-const IS_SHORTENED: u8 = 2;
+pub const ALLOWS: u8 = 1;
+pub const IS_SHORTENED: u8 = 2;
 
 /// The most tokens that two rules can share.
 const HEAD_LEN: u8 = 31;
@@ -76,7 +75,7 @@ impl ListView {
         self.max_len = self.max_len.saturating_sub(self.max_len / 4 + 1).min(HEAD_LEN);
         self.is_exact &= self.max_len > 0;
         let (mut from, mut to, mut head) = (0, 0, Head::new());
-        while let Some(Rule { flags, len, .. }) = Rule::read(&self.bytes, &mut from, &mut head) {
+        while let Some((flags, len)) = read_rule(&self.bytes, &mut from, &mut head) {
             to = self.write_head(to, flags, &head, len);
         }
         self.bytes.truncate(to);
@@ -91,8 +90,8 @@ impl ListView {
         let head = head.get(..kept).unwrap_or(head);
         let (earlier, mut last, mut at) =
             (self.bytes.get(..end).unwrap_or_default(), Head::new(), 0);
-        while let Some(rule) = Rule::read(earlier, &mut at, &mut last) {
-            if rule.flags == flags && rule.len == kept && kept == head.len() && last == head {
+        while let Some(rule) = read_rule(earlier, &mut at, &mut last) {
+            if rule == (flags, kept) && kept == head.len() && last == head {
                 return end;
             }
         }
@@ -133,9 +132,9 @@ impl ListView {
     /// Takes the bytes of another list. After an error, this one is as it was.
     pub fn load(&mut self, bytes: &[u8], max_len: u8, is_exact: bool) -> Result<(), LoadError> {
         // A lookup stops at a rule that it can't read, and would allow what the later ones disallow.
-        let (mut at, mut head) = (0, Head::new());
-        while Rule::read(bytes, &mut at, &mut head).is_some() {}
-        if at != bytes.len() {
+        let mut unread = bytes;
+        while Rule::split_off(&mut unread).is_some() {}
+        if !unread.is_empty() {
             return Err(LoadError::Damaged);
         } else if bytes.len() > self.bytes.capacity() {
             return Err(LoadError::TooManyRules);
@@ -150,10 +149,6 @@ impl ListView {
     pub fn give_up(&mut self) {
         (self.max_len, self.is_exact) = (0, false);
     }
-
-    pub fn verdicts(&self) -> Verdicts<'_> {
-        if self.max_len == 0 { Verdicts::DISALLOW_ALL } else { Verdicts(&self.bytes) }
-    }
 }
 
 /// The first tokens of `value`, and how many it has in all.
@@ -166,70 +161,39 @@ fn read_head(value: &[u8]) -> (Head, usize) {
     (head, len)
 }
 
-struct Rule<'l> {
-    flags: u8,
-    len: usize,
-    /// The tokens after its head.
-    tail: &'l [u8],
+/// A rule as the list has it.
+pub struct Rule<'l> {
+    pub flags: u8,
+    /// How many of its first tokens are those of the rule before.
+    pub shared: usize,
+    /// The tokens after those.
+    pub own: &'l [u8],
 }
 
 impl<'l> Rule<'l> {
-    /// Reads the rule at `at`, and moves on. `head` changes from that of the rule before to its own.
-    fn read(list: &'l [u8], at: &mut usize, head: &mut Head) -> Option<Self> {
-        let (&[first, len], rest) = list.get(*at..)?.split_first_chunk()?;
-        let (shared, len) = (usize::from(first >> 2), usize::from(len));
-        let mut tail = rest.get(..len.checked_sub(shared)?)?;
-        *at += 2 + tail.len();
-        head.truncate(shared);
-        while let [token, rest @ ..] = tail
-            && head.push(*token).is_ok()
-        {
-            tail = rest;
-        }
-        Some(Self { flags: first & (ALLOWS | IS_SHORTENED), len, tail })
+    /// Takes the first rule off `list`.
+    #[inline(always)]
+    pub fn split_off(list: &mut &'l [u8]) -> Option<Self> {
+        let (&[first, len], rest) = list.split_first_chunk()?;
+        let shared = usize::from(first >> 2);
+        let (own, later) = rest.split_at_checked(usize::from(len).checked_sub(shared)?)?;
+        *list = later;
+        Some(Self { flags: first & (ALLOWS | IS_SHORTENED), shared, own })
+    }
+
+    /// The number of its tokens.
+    pub fn len(&self) -> usize {
+        self.shared + self.own.len()
     }
 }
 
-/// A list, for lookups.
-pub struct Verdicts<'l>(&'l [u8]);
-
-impl Verdicts<'static> {
-    pub const ALLOW_ALL: Self = Self(&[]);
-    /// One shortened rule with no tokens matches every path.
-    pub const DISALLOW_ALL: Self = Self(&[IS_SHORTENED, 0]);
-}
-
-impl Rules for Verdicts<'_> {
-    fn allows_path(&self, path: Path<'_>) -> bool {
-        // The longest rule wins, and `Allow` wins a tie.
-        let (mut best, mut head, mut at) = ((0, true), Head::new(), 0);
-        while let Some(Rule { flags, len, tail }) = Rule::read(self.0, &mut at, &mut head) {
-            let priority =
-                (if flags & IS_SHORTENED == 0 { len } else { usize::MAX }, flags == ALLOWS);
-            if priority > best && matches(head.iter().chain(tail), path.start()) {
-                best = priority;
-            }
-        }
-        best.1 || path.is_robots_txt()
-    }
-}
-
-/// After a mismatch, only the last star takes one more byte. An earlier star never has to, so the work
-/// is at most the pattern's length times the path's.
-fn matches<'t>(mut tokens: impl Iterator<Item = &'t u8> + Clone, mut text: Cursor<'_>) -> bool {
-    let mut last_star = None;
-    while let Some(&token) = tokens.next() {
-        if token == STAR {
-            last_star = Some((tokens.clone(), text));
-        } else if text.next().unwrap_or(END) != token {
-            let Some((after_star, start)) = &mut last_star else {
-                return false;
-            };
-            if start.next().is_none() {
-                return false;
-            }
-            (tokens, text) = (after_star.clone(), *start);
-        }
-    }
-    true
+/// Reads the rule at `at`, and moves `at` past it. `head` changes from that of the rule before to its
+/// own. Returns its flags and the number of its tokens.
+fn read_rule(list: &[u8], at: &mut usize, head: &mut Head) -> Option<(u8, usize)> {
+    let mut rest = list.get(*at..)?;
+    let rule = Rule::split_off(&mut rest)?;
+    *at = list.len() - rest.len();
+    head.truncate(rule.shared);
+    let _ = rule.own.iter().try_for_each(|&token| head.push(token));
+    Some((rule.flags, rule.len()))
 }

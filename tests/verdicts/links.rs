@@ -4,39 +4,19 @@ use fastrand::Rng;
 use robots_build::{Compiler, Dialect};
 use robots_core::internal::client::MAX_REWRITTEN_LEN;
 use robots_testkit::compare::verdict;
-use robots_testkit::model::{File, Rule};
-use robots_testkit::{LAYOUTS, naive};
+use robots_testkit::{LAYOUTS, naive, random};
 use url::{Position, Url};
-
-#[rustfmt::skip]
-const STARTS: [&str; 16] = [
-    "/", "/", "/", "", "//h", "\\/h", " /", "https://h", "http://h/", "https:///h", "HTTPS:\\\\h",
-    "https://u:p;x@h", "ht\ttps:/\n/h", "https:", "https://\t/h", "/\t/h",
-];
-#[rustfmt::skip]
-const PIECES: [&str; 24] = [
-    "/", "/", "/", "a", "b", ".", "..", "%2e", "%2E", "%2", "e", "\\", "?", "#", " ", "\t", "\n", "'",
-    "%27", "é", ";", "\0", "/zzzzzzzzz", "/zzzzzzzzzzzzzzzzzzzz/",
-];
-const PATTERNS: [&str; 10] =
-    ["/a", "/b/", "/*a$", "/a/b", "/*?*'", "/*/$", "/$", "/*.", "/*%20$", "/*é"];
-
-fn link(rng: &mut Rng) -> String {
-    let pieces = (0..rng.usize(..8)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect::<String>();
-    [STARTS[rng.usize(..STARTS.len())], &pieces].concat()
-}
 
 #[test]
 fn whenever_a_link_is_allowed_so_is_what_the_url_crate_makes_of_it() {
     let (mut rng, page) = (Rng::with_seed(1), Url::parse("https://h/").unwrap());
     let mut rewritten = 0;
     for round in 0..300 {
-        let rule = |_| Rule::new(rng.u8(..4) == 0, PATTERNS[rng.usize(..PATTERNS.len())]);
-        let file = File::for_all(Vec::from_iter((0..3).map(rule)));
+        let file = random::file_for_links(&mut rng);
         let compiler = Compiler::new().agent("a").explain(true).layout(LAYOUTS[round % 3]);
         let compiled = compiler.compile(file.text()).unwrap();
         let (agent, oracle) = (compiled.agent().unwrap(), file.oracle("a", Dialect::Standard));
-        for link in (0..300).map(|_| link(&mut rng)) {
+        for link in (0..300).map(|_| random::link(&mut rng)) {
             assert_eq!(
                 verdict(agent, link.as_bytes()),
                 oracle.verdict(link.as_bytes()),

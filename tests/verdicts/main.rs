@@ -1,6 +1,5 @@
 //! Whether tables give the right answers, on fixed cases, real files and hostile ones.
 
-mod cases;
 mod corpus;
 mod hostile;
 mod links;

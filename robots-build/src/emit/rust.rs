@@ -39,11 +39,9 @@ pub fn expression(handle: Handle, table: &[u8]) -> String {
     let literal = |table: &[u8]| format!("b\"{}\"", table.escape_ascii());
     let table = match without_prefilters(table) {
         bare if bare == table => literal(table),
-        bare => format!(
-            "if __robots_dfa::USES_PREFILTERS {{ {} }} else {{ {} }}",
-            literal(table),
-            literal(&bare)
-        ),
+        bare => {
+            format!("if __robots_dfa::WIDE {{ {} }} else {{ {} }}", literal(table), literal(&bare))
+        }
     };
     let constructor = format!("{handle:?}").to_lowercase();
     let release = env!("CARGO_PKG_VERSION");

@@ -96,14 +96,20 @@ pub const ALLOW_ALL: &[u8] = &{
 pub struct Automaton<'a> {
     fixed: &'a [u8; FIXED_LEN],
     from_columns: &'a [u8],
+    // Every step needs these two, and an optimiser that saves size would read them anew each time.
+    column_len: usize,
+    columns_len: usize,
 }
 
 impl<'a> Automaton<'a> {
     /// Reads the DFA at the start of `bytes`.
     #[inline]
     pub const fn read(bytes: &'a [u8]) -> Option<Self> {
-        let (fixed, from_columns) = some!(bytes.split_first_chunk());
-        Some(Self { fixed, from_columns })
+        let (fixed, from_columns) = some!(bytes.split_first_chunk::<FIXED_LEN>());
+        let [_, _, _, _, a, b, c, d, ..] = *fixed;
+        let column_len = u16::from_le_bytes([a, b]) as usize;
+        let columns_len = u16::from_le_bytes([c, d]) as usize;
+        Some(Self { fixed, from_columns, column_len, columns_len })
     }
 
     /// The number of states.
@@ -120,18 +126,6 @@ impl<'a> Automaton<'a> {
         State(u16::from_le_bytes([low, high]).into())
     }
 
-    #[inline]
-    fn column_len(self) -> usize {
-        let [_, _, _, _, low, high, ..] = *self.fixed;
-        u16::from_le_bytes([low, high]).into()
-    }
-
-    #[inline]
-    fn columns_len(self) -> usize {
-        let [_, _, _, _, _, _, low, high, ..] = *self.fixed;
-        u16::from_le_bytes([low, high]).into()
-    }
-
     /// The bytes of a cell.
     #[inline]
     pub fn width(self) -> usize {
@@ -140,16 +134,16 @@ impl<'a> Automaton<'a> {
 
     /// The size in bytes.
     pub fn size(self) -> usize {
-        let sparse = (self.states() * self.width()).saturating_sub(self.column_len());
-        FIXED_LEN + self.columns_len() + 3 * sparse
+        let sparse = (self.states() * self.width()).saturating_sub(self.column_len);
+        FIXED_LEN + self.columns_len + 3 * sparse
     }
 
     /// The state after `byte`, or `None` if `state` is sparse. The caller passes the
     /// [`width`](Self::width), so that a loop can have it as a constant.
     #[inline]
     pub fn next_if_dense(&self, width: usize, state: State, byte: u8) -> Option<State> {
-        let start = self.column_of(byte)?.wrapping_mul(self.column_len());
-        let column = self.from_columns.get(start..start.wrapping_add(self.column_len()))?;
+        let start = self.column_of(byte)?.wrapping_mul(self.column_len);
+        let column = self.from_columns.get(start..start.wrapping_add(self.column_len))?;
         cell(column, state.0, width).map(State)
     }
 
@@ -158,14 +152,14 @@ impl<'a> Automaton<'a> {
     pub fn next(&self, width: usize, mut state: State, byte: u8) -> State {
         let at = |offset: usize| cell(self.from_columns, offset, width).unwrap_or(width);
         let column = self.column_of(byte).unwrap_or(0);
-        if let Some(sparse) = state.0.checked_sub(self.column_len()) {
-            let row = sparse.wrapping_mul(3).wrapping_add(self.columns_len());
+        if let Some(sparse) = state.0.checked_sub(self.column_len) {
+            let row = sparse.wrapping_mul(3).wrapping_add(self.columns_len);
             if at(row) == column {
                 return State(at(row.wrapping_add(width)));
             }
             state = State(at(row.wrapping_add(2 * width)));
         }
-        State(at(column.wrapping_mul(self.column_len()).wrapping_add(state.0)))
+        State(at(column.wrapping_mul(self.column_len).wrapping_add(state.0)))
     }
 
     /// Takes at least one step from the sparse `state`, and gives the new state and the unread text.
@@ -179,8 +173,8 @@ impl<'a> Automaton<'a> {
         mut state: State,
         text: &'t [u8],
     ) -> Option<(State, &'t [u8])> {
-        let start = state.0.checked_sub(self.column_len())?.wrapping_mul(3);
-        let rows = self.from_columns.get(start.wrapping_add(self.columns_len())..)?;
+        let start = state.0.checked_sub(self.column_len)?.wrapping_mul(3);
+        let rows = self.from_columns.get(start.wrapping_add(self.columns_len)..)?;
         let mut bytes = text.iter();
         for row in rows.chunks_exact(3 * width) {
             let [byte, rest @ ..] = bytes.as_slice() else { break };

@@ -224,7 +224,7 @@ impl<'a> Branch<'a> {
             return Some(None);
         };
         let width = (shape >> WIDTH_SHIFT & 3) + 1;
-        if WIDE && width == 1 {
+        if width == 1 {
             return rest.0.get(usize::from(*rest.0.get(position)?) + count..).map(Some);
         }
         let children = rest.0.get(count * usize::from(width)..)?;

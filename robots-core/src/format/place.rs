@@ -9,7 +9,7 @@ use super::index::Entry;
 use super::prefilter::Prefilter;
 use super::profile::Profile;
 use crate::dialect::Dialect;
-use crate::target::USES_PREFILTERS;
+use crate::target::WIDE;
 use crate::url::escaping::Escaping;
 
 /// A distance from the start of a table.
@@ -101,7 +101,7 @@ impl Place {
         let shortcuts = some!(profile.shortcuts()).0;
         let prefilter = match shortcuts.prefilter {
             // A table for a small target has had its prefilters taken out.
-            Some(offset) if USES_PREFILTERS && !directory.is_empty(Section::Prefilters) => {
+            Some(offset) if WIDE && !directory.is_empty(Section::Prefilters) => {
                 some!(Offset::within(table, directory.start(Section::Prefilters), offset))
             }
             _ => Offset::NONE,
@@ -174,16 +174,12 @@ impl<'a> View<'a> {
 
     #[inline]
     pub(crate) const fn prefilter(&self) -> Option<Prefilter<'a>> {
-        if USES_PREFILTERS {
-            Prefilter::read(self.place.prefilter.in_table(self.table))
-        } else {
-            None
-        }
+        if WIDE { Prefilter::read(self.place.prefilter.in_table(self.table)) } else { None }
     }
 
     #[inline]
     pub(crate) fn name_prefilter(&self) -> Option<Prefilter<'a>> {
-        Prefilter::read(self.place.name_prefilter.in_table(self.table)).filter(|_| USES_PREFILTERS)
+        Prefilter::read(self.place.name_prefilter.in_table(self.table)).filter(|_| WIDE)
     }
 
     #[inline]

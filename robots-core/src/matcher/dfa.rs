@@ -8,7 +8,7 @@ use core::fmt;
 use super::link::{Rules, allows_link};
 use crate::format::dfa::{Automaton, END_OF_PATH, State};
 use crate::format::prefilter::Prefilter;
-use crate::target::{USES_PREFILTERS, WIDE};
+use crate::target::WIDE;
 use crate::url::cursor::{escaped_octet, hex_digit};
 use crate::url::escaping::Escaping;
 use crate::url::path::Path;
@@ -54,7 +54,7 @@ impl Dfa<'_> {
 impl Rules for Dfa<'_> {
     #[inline]
     fn allows_path(&self, path: Path<'_>) -> bool {
-        let prefilter = self.prefilter.filter(|_| USES_PREFILTERS);
+        let prefilter = self.prefilter.filter(|_| WIDE);
         prefilter.and_then(|it| it.verdict(path.raw())).unwrap_or_else(|| allows(self.bytes, path))
     }
 }
@@ -75,62 +75,56 @@ pub fn allows(bytes: &[u8], path: Path<'_>) -> bool {
     let Some(dfa) = Automaton::read(bytes) else {
         return false;
     };
-    let (text, escaping) = (path.after_slash().rest, path.escaping());
+    let text = path.after_slash().rest;
+    // Few paths have an escape, so a loop that knows none runs first. There is a copy of that loop for
+    // each width of cells, in which the width is a constant.
     match dfa.width() {
-        // Where code size is no concern, each width of cells has its own copy of a quicker loop.
-        1 if WIDE => run_quickly::<1>(bytes, text, escaping),
-        _ if WIDE => run_quickly::<2>(bytes, text, escaping),
-        width => run(&dfa, width, dfa.start(), text, escaping) == Some(State::ALLOW),
-    }
-}
-
-/// The sink to which `text` leads from `state`. This loop can take any step.
-#[inline(always)]
-fn run(
-    dfa: &Automaton<'_>,
-    width: usize,
-    mut state: State,
-    mut text: &[u8],
-    escaping: Escaping,
-) -> Option<State> {
-    loop {
-        // The bytes to step over, lowest first. The table reads one byte at a time, so an escape is
-        // brought to its canonical form here.
-        let mut bytes = u32::from(*text.split_off_first().unwrap_or(&END_OF_PATH));
-        if bytes == b'%'.into()
-            && escaping != Escaping::Verbatim
-            && let Some(octet) = escaped_octet(text)
-        {
-            text = text.get(2..)?;
-            let escape = [b'%', hex_digit(octet >> 4), hex_digit(octet & 15), 0];
-            bytes =
-                if escaping.unescapes(octet) { octet.into() } else { u32::from_le_bytes(escape) };
-        }
-        let is_last = bytes == END_OF_PATH.into();
-        loop {
-            state = dfa.next(width, state, bytes as u8);
-            bytes >>= 8;
-            if is_last || state.is_sink(width) {
-                return Some(state);
-            } else if bytes == 0 {
-                break;
+        1 if WIDE => by_chains::<1>(bytes, text, path.escaping()),
+        _ if WIDE => by_chains::<2>(bytes, text, path.escaping()),
+        width => {
+            let (state, unread) = match width {
+                1 => by_bytes::<1>(dfa, text),
+                _ => by_bytes::<2>(dfa, text),
+            };
+            if state.is_sink(width) {
+                return state == State::ALLOW;
             }
+            finish(&dfa, width, state, unread, path.escaping()) == State::ALLOW
         }
     }
 }
 
-/// The verdict of [`run`], to which it leaves the rest of a path from the first `%` on.
-#[inline(never)]
-fn run_quickly<const WIDTH: usize>(bytes: &[u8], mut text: &[u8], escaping: Escaping) -> bool {
-    let Some(dfa) = Automaton::read(bytes) else {
-        return false;
-    };
+/// Steps over `text` until a sink, a `%` or its end. Returns the state, and the text that is unread.
+#[inline(always)]
+fn by_bytes<'t, const WIDTH: usize>(dfa: Automaton<'_>, mut text: &'t [u8]) -> (State, &'t [u8]) {
     let mut state = dfa.start();
     while let [byte, rest @ ..] = text
         && *byte != b'%'
     {
+        state = dfa.next(WIDTH, state, *byte);
+        text = rest;
+        if state.is_sink(WIDTH) {
+            break;
+        }
+    }
+    (state, text)
+}
+
+/// The verdict on `text`. This takes more instructions than [`by_bytes`], but a processor that runs several
+/// at once has to wait for fewer loads.
+#[inline(never)]
+fn by_chains<const WIDTH: usize>(bytes: &[u8], mut text: &[u8], escaping: Escaping) -> bool {
+    let Some(dfa) = Automaton::read(bytes) else {
+        return false;
+    };
+    let mut state = dfa.start();
+    // `state` is where the text before `text` leads, and is not a sink unless it is the start.
+    while let [byte, rest @ ..] = text
+        && *byte != b'%'
+    {
         if let Some(next) = dfa.next_if_dense(WIDTH, state, *byte) {
-            (state, text) = (next, rest);
+            state = next;
+            text = rest;
         } else if let Some(after) = dfa.along_chain(WIDTH, state, text) {
             (state, text) = after;
         } else {
@@ -140,5 +134,40 @@ fn run_quickly<const WIDTH: usize>(bytes: &[u8], mut text: &[u8], escaping: Esca
             return state == State::ALLOW;
         }
     }
-    run(&dfa, WIDTH, state, text, escaping) == Some(State::ALLOW)
+    finish(&dfa, WIDTH, state, text, escaping) == State::ALLOW
+}
+
+/// The sink to which `text` leads from `state`. The table reads one byte at a time, so each escape is
+/// brought to its canonical form here.
+#[inline(always)]
+fn finish(
+    dfa: &Automaton<'_>,
+    width: usize,
+    mut state: State,
+    mut text: &[u8],
+    escaping: Escaping,
+) -> State {
+    loop {
+        // The bytes to step over, lowest first.
+        let mut bytes = u32::from(*text.split_off_first().unwrap_or(&END_OF_PATH));
+        if bytes == b'%'.into()
+            && escaping != Escaping::Verbatim
+            && let Some(octet) = escaped_octet(text)
+        {
+            text = text.get(2..).unwrap_or_default();
+            let escape = [b'%', hex_digit(octet >> 4), hex_digit(octet & 15), 0];
+            bytes =
+                if escaping.unescapes(octet) { octet.into() } else { u32::from_le_bytes(escape) };
+        }
+        let is_last = bytes == END_OF_PATH.into();
+        loop {
+            state = dfa.next(width, state, bytes as u8);
+            bytes >>= 8;
+            if is_last || state.is_sink(width) {
+                return state;
+            } else if bytes == 0 {
+                break;
+            }
+        }
+    }
 }

@@ -1,5 +1,5 @@
 //! A path whose escapes are resolved as they are reached. It needs no buffer and little code, so
-//! small targets read every path this way, and 64-bit ones those that are too long to copy.
+//! small targets read every path this way, and the others read those that are too long to copy.
 
 use super::text::{Clue, Mark, Text};
 use crate::format::filter::Filter;

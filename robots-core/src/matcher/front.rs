@@ -1,4 +1,4 @@
-//! Quicker ways to the answer of a [`walk`], for 64-bit targets. Without this file, lookups would be
+//! Quicker ways to the answer of a [`walk`], for targets with cheap 64-bit words. Without this file, lookups would be
 //! slower and no verdict would change.
 //!
 //! Few paths have escapes, so a path is first read as it stands, a word at a time. And most paths

@@ -5,7 +5,7 @@
 //! one [`descent`] of each trie, and runs a [`search`] at each `*` on the way.
 //!
 //! Those three read the path as a [`text::Text`], of which there are two kinds. Every target can read
-//! an [`escaped`] one, and 64-bit targets have a quicker [`front`] that reads a [`plain`] one.
+//! an [`escaped`] one. Targets with cheap 64-bit words also have a quicker [`front`] that reads a [`plain`] one.
 
 mod descent;
 pub mod dfa;

@@ -1,4 +1,4 @@
-//! A path that is canonical as it stands, which 64-bit targets read several bytes at a time.
+//! A path that is canonical as it stands, which can be read several bytes at a time.
 
 use super::text::{Clue, Mark, Text};
 use crate::format::filter::Filter;

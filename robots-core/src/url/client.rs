@@ -5,9 +5,9 @@
 //! tells most of them apart before [`read`] copies one.
 
 use super::escaping::Escaping;
-use super::path::Path;
-use crate::target::{IS_MICROCONTROLLER, WIDE};
-use crate::words::padded_word;
+use super::path::{Path, after_http_scheme};
+use super::scan::may_be_rewritten;
+use crate::target::IS_MICROCONTROLLER;
 
 /// The longest path that is rewritten. It is copied to the stack.
 pub const MAX_REWRITTEN_LEN: usize = if IS_MICROCONTROLLER { 256 } else { 16 << 10 };
@@ -32,7 +32,6 @@ pub fn is_relative(link: &[u8]) -> bool {
 }
 
 /// Whether a client surely requests `as_sent`, the path of `link`. This is true of most links.
-/// Microcontrollers leave it out and always [`read`], which takes less code.
 #[inline(always)]
 pub fn is_surely_unchanged(link: &[u8], as_sent: Path<'_>) -> bool {
     let path = as_sent.raw();
@@ -41,55 +40,12 @@ pub fn is_surely_unchanged(link: &[u8], as_sent: Path<'_>) -> bool {
         // As sent, a `;` ends the host. For a client it may be part of a password.
         _ => starts_with_host(link) && !matches!(path, [b';' | b'\\', ..]),
     };
-    !IS_MICROCONTROLLER && has_plain_start && !has_doubtful_pair(path)
+    has_plain_start && !may_be_rewritten(path)
 }
 
 #[inline]
 fn starts_with_host(link: &[u8]) -> bool {
-    let host = link.strip_prefix(b"https://").or_else(|| link.strip_prefix(b"http://"));
-    host.and_then(<[u8]>::first).is_some_and(u8::is_ascii_alphanumeric)
-}
-
-/// Whether `path` has a `/` before a `.` or `%`, or after its first byte a control, a space or a `\`.
-#[inline(always)]
-fn has_doubtful_pair(path: &[u8]) -> bool {
-    #[inline]
-    fn is_doubtful(byte: u8, next: u8) -> bool {
-        let may_start_dots = (byte == b'/') & ((next == b'.') | (next == b'%'));
-        may_start_dots | (next <= b' ') | (next == b'\\')
-    }
-    // This has no branch, so compilers run it on all the bytes at once.
-    #[inline]
-    fn any<const N: usize>(bytes: &[u8; N], following: &[u8; N]) -> bool {
-        bytes.iter().zip(following).fold(false, |any, (&byte, &next)| any | is_doubtful(byte, next))
-    }
-    // With one codegen unit, the compiler would otherwise make a call for each block.
-    #[inline(always)]
-    fn at<const N: usize>(path: &[u8], start: usize) -> bool {
-        let block = |start: usize| path.get(start..).and_then(<[u8]>::first_chunk::<N>);
-        block(start).zip(block(start + 1)).is_none_or(|(bytes, following)| any(bytes, following))
-    }
-    // Without vector instructions, as in wasm, blocks would only add code.
-    if !WIDE {
-        return path.iter().zip(path.iter().skip(1)).any(|(&byte, &next)| is_doubtful(byte, next));
-    }
-    // The last block overlaps the one before it, so that no bytes are left over.
-    if let Some(last) = path.len().checked_sub(17) {
-        let mut start = 0;
-        while !(at::<16>(path, start) | at::<16>(path, last.min(start + 16))) {
-            start += 32;
-            if start >= last {
-                return at::<16>(path, last);
-            }
-        }
-        true
-    } else if let Some(last) = path.len().checked_sub(9) {
-        at::<8>(path, 0) | at::<8>(path, last)
-    } else {
-        let word = padded_word(path);
-        let padding = u64::from_le_bytes([b'a'; 8]) << (8 * (path.len().max(1) - 1));
-        any(&word.to_le_bytes(), &(word >> 8 | padding).to_le_bytes())
-    }
+    after_http_scheme(link).and_then(<[u8]>::first).is_some_and(u8::is_ascii_alphanumeric)
 }
 
 /// The path that a client requests for `link`. `out` must be empty. The `google` dialect leaves

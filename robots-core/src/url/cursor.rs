@@ -4,7 +4,8 @@
 //! reached and not in a first pass.
 
 use super::escaping::Escaping;
-use crate::target::IS_MICROCONTROLLER;
+use crate::target::WIDE;
+use crate::words::splat;
 
 /// Whether a dialect does anything with `byte` but pass it on.
 #[inline]
@@ -24,16 +25,33 @@ pub fn is_rewritten(byte: u8, escaping: impl Into<Escaping>) -> bool {
 /// Whether `text` is canonical because none of its bytes is rewritten.
 #[inline]
 pub fn is_plain(text: &[u8], escaping: impl Into<Escaping> + Copy) -> bool {
-    // This test has no branch and no lookup, so compilers run it on 16 bytes at once. Among the
-    // bytes that it doubts are all that are rewritten.
-    let is_doubtful =
-        |byte: u8| (byte.wrapping_sub(b'&') > b'z' - b'&') | (byte & 0x9D == 0x1C) | (byte == b'`');
-    let has_doubt = |block: &[u8; 16]| block.iter().fold(false, |any, &it| any | is_doubtful(it));
-    let is_sure = text.last_chunk().is_some_and(|last| {
-        let before_last = text.get(..text.len() - 1).unwrap_or_default();
-        !has_doubt(last) && !before_last.as_chunks().0.iter().any(has_doubt)
-    });
-    is_sure || !text.iter().any(|&byte| is_rewritten(byte, escaping))
+    if WIDE && is_surely_plain(text) {
+        return true;
+    }
+    // Four bytes share one branch, because nearly all are plain.
+    let is_odd = |byte: &u8| is_rewritten(*byte, escaping);
+    let has_odd = |[a, b, c, d]: &[u8; 4]| is_odd(a) | is_odd(b) | is_odd(c) | is_odd(d);
+    let (blocks, rest) = text.as_chunks();
+    !blocks.iter().any(has_odd) && !rest.iter().any(is_odd)
+}
+
+/// A test of eight bytes at a time. It doubts every byte that is rewritten, and a few others.
+#[inline]
+fn is_surely_plain(text: &[u8]) -> bool {
+    // Each term sets the top bit of the bytes that it doubts. A carry can mark the next byte too.
+    let doubts = |bytes: &[u8; 8]| {
+        let word = u64::from_le_bytes(*bytes);
+        let is_low = word.wrapping_sub(splat(b'&'));
+        let is_high = word.wrapping_add(splat(0x7F - b'z')) | word;
+        // `<`, `>`, `\` and `^` differ only in the bits that this mask clears.
+        let is_bracket = (word & splat(0x9D) ^ splat(0x1C)).wrapping_sub(splat(1));
+        let is_backtick = (word ^ splat(b'`')).wrapping_sub(splat(1));
+        is_low | is_high | is_bracket | is_backtick
+    };
+    text.last_chunk().is_some_and(|last| {
+        let all = text.as_chunks().0.iter().fold(doubts(last), |all, word| all | doubts(word));
+        all & splat(0x80) == 0
+    })
 }
 
 const fn needs_escape(byte: u8) -> bool {
@@ -97,9 +115,8 @@ impl Iterator for Cursor<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<u8> {
-        // Most bytes stand for themselves. A microcontroller saves the flash of this shortcut.
-        if !IS_MICROCONTROLLER
-            && self.queued == 0
+        // Most bytes stand for themselves.
+        if self.queued == 0
             && let Some((&byte, rest)) = self.rest.split_first()
             && !is_rewritten(byte, self.escaping)
         {
@@ -116,7 +133,7 @@ pub fn escaped_octet(text: &[u8]) -> Option<u8> {
     const VALUES: &[u8; 256] = &byte_table!(0, |digit| { hex_value(digit) });
     // The table is quicker, and too large for a microcontroller.
     let value = |digit: u8| match VALUES.get(usize::from(digit)) {
-        Some(&value) if !IS_MICROCONTROLLER => value,
+        Some(&value) if WIDE => value,
         _ => hex_value(digit),
     };
     let &[high, low] = text.first_chunk()?;

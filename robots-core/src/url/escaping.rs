@@ -1,7 +1,7 @@
 //! The form in which a table has its patterns, and to which a path is therefore brought.
 
 use crate::dialect::Dialect;
-use crate::target::IS_MICROCONTROLLER;
+use crate::target::WIDE;
 
 /// What is done to the escapes of a path before it is compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Escaping {
         const IS_UNRESERVED: &[bool; 256] = &byte_table!(false, |octet| { is_unreserved(octet) });
         // The table is quicker, and too large for a microcontroller.
         let always = match IS_UNRESERVED.get(usize::from(octet)) {
-            Some(&always) if !IS_MICROCONTROLLER => always,
+            Some(&always) if WIDE => always,
             _ => is_unreserved(octet),
         };
         always || (octet == b'\'' && self == Self::Canonical)

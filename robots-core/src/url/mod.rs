@@ -6,4 +6,5 @@ pub mod cursor;
 pub mod escaping;
 pub mod path;
 pub mod respell;
+mod scan;
 pub mod site;

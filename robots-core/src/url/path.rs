@@ -1,6 +1,6 @@
 //! Finds the path in a URL.
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, is_plain};
 use super::escaping::Escaping;
 use crate::target::WIDE;
 use crate::words::{first_byte_equal, leading_zero_bytes, splat};
@@ -53,6 +53,13 @@ impl<'u> Path<'u> {
         Cursor { queued: b'/'.into(), ..self.after_slash() }
     }
 
+    /// The text as it was given, if that is its canonical form too.
+    #[inline]
+    pub fn if_canonical(self) -> Option<&'u [u8]> {
+        let is_canonical = self.text.first() == Some(&b'/') && is_plain(self.text, self.escaping);
+        is_canonical.then_some(self.text)
+    }
+
     /// How the path's escapes are read.
     #[inline]
     pub(crate) fn escaping(self) -> Escaping {
@@ -78,21 +85,40 @@ impl<'u> Path<'u> {
     }
 }
 
-fn after_site(url: &[u8], escaping: Escaping) -> &[u8] {
-    // Browsers end the host at a backslash, and Google's parser does not.
-    let other_slash = if escaping == Escaping::Verbatim { b'/' } else { b'\\' };
-    if WIDE && let Some(authority) = url.strip_prefix(b"https://") {
-        return from_delimiter(authority, other_slash);
-    }
-    let rest = from_delimiter(url, other_slash);
-    let before = url.get(..url.len() - rest.len());
-    match (before, rest) {
-        (Some([.., b':']), [b'/', b'/', authority @ ..]) => from_delimiter(authority, other_slash),
-        _ => rest,
+/// What follows `https://` or `http://`, with which nearly every URL starts.
+#[inline(always)]
+pub fn after_http_scheme(url: &[u8]) -> Option<&[u8]> {
+    // Where code is built for size, `strip_prefix` would call `memcmp`, which takes far longer.
+    match url {
+        [b'h', b't', b't', b'p', b's', b':', b'/', b'/', rest @ ..]
+        | [b'h', b't', b't', b'p', b':', b'/', b'/', rest @ ..] => Some(rest),
+        _ => None,
     }
 }
 
-/// `text` from its first `/`, `?`, `;`, `#` or `other_slash`.
+fn after_site(url: &[u8], escaping: Escaping) -> &[u8] {
+    // Browsers end the host at a backslash, and Google's parser does not.
+    let other_slash = if escaping == Escaping::Verbatim { b'/' } else { b'\\' };
+    let authority = after_http_scheme(url).unwrap_or_else(|| after_any_scheme(url, other_slash));
+    from_delimiter(authority, other_slash)
+}
+
+/// What follows `scheme://`, or all of `url` if it does not start like that.
+#[cold]
+fn after_any_scheme(url: &[u8], other_slash: u8) -> &[u8] {
+    let end = url.iter().position(|&byte| is_delimiter(byte, other_slash));
+    match end.and_then(|end| url.split_at_checked(end)) {
+        Some(([.., b':'], [b'/', b'/', authority @ ..])) => authority,
+        _ => url,
+    }
+}
+
+#[inline]
+fn is_delimiter(byte: u8, other_slash: u8) -> bool {
+    matches!(byte, b'/' | b'?' | b';' | b'#') || byte == other_slash
+}
+
+/// `text` from its first delimiter on.
 #[inline]
 fn from_delimiter(mut text: &[u8], other_slash: u8) -> &[u8] {
     while WIDE && let Some((chunk, rest)) = text.split_first_chunk() {
@@ -107,9 +133,9 @@ fn from_delimiter(mut text: &[u8], other_slash: u8) -> &[u8] {
         }
         text = rest;
     }
+    // Every delimiter is below the lower-case letters, so one comparison passes most bytes of a host.
     while let [byte, rest @ ..] = text
-        && !matches!(byte, b'/' | b'?' | b';' | b'#')
-        && *byte != other_slash
+        && (*byte >= b'a' || !is_delimiter(*byte, other_slash))
     {
         text = rest;
     }

@@ -10,10 +10,11 @@ use robots_core::internal::{allows_link, is_for};
 use robots_core::{Agent, Dialect};
 
 use crate::built_in::BuiltIn;
+use crate::lookup::Verdicts;
 use crate::policy::etag::ETag;
 use crate::policy::schedule::{Last, Schedule};
 use crate::response::{MAX_ETAG_LEN, Response};
-use crate::rule_list::{FixedList, ListView, Verdicts};
+use crate::rule_list::{FixedList, ListView};
 use crate::syntax::content::WrongContent;
 pub use reader::Reader;
 
@@ -136,7 +137,7 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
         let verdicts =
             match (self.state.schedule.in_force(), self.state.file, self.built_in.agent()) {
                 (Last::File, File::BuiltIn, Some(agent)) => return agent.allows(url),
-                (Last::File, File::Buffer, _) => rules.verdicts(),
+                (Last::File, File::Buffer, _) => Verdicts::of(rules),
                 (Last::NoFile, ..) => Verdicts::ALLOW_ALL,
                 _ => Verdicts::DISALLOW_ALL,
             };

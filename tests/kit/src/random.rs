@@ -65,6 +65,30 @@ pub fn url(rng: &mut Rng, alphabet: Alphabet, file: &File) -> Vec<u8> {
     url.into_bytes()
 }
 
+/// A link as a page might spell it, which a client is likely to rewrite.
+pub fn link(rng: &mut Rng) -> String {
+    #[rustfmt::skip]
+    const STARTS: [&str; 16] = [
+        "/", "/", "/", "", "//h", "\\/h", " /", "https://h", "http://h/", "https:///h", "HTTPS:\\\\h",
+        "https://u:p;x@h", "ht\ttps:/\n/h", "https:", "https://\t/h", "/\t/h",
+    ];
+    #[rustfmt::skip]
+    const PIECES: [&str; 24] = [
+        "/", "/", "/", "a", "b", ".", "..", "%2e", "%2E", "%2", "e", "\\", "?", "#", " ", "\t", "\n", "'",
+        "%27", "é", ";", "\0", "/zzzzzzzzz", "/zzzzzzzzzzzzzzzzzzzz/",
+    ];
+    let pieces = (0..rng.usize(..8)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect::<String>();
+    [STARTS[rng.usize(..STARTS.len())], &pieces].concat()
+}
+
+/// A file whose rules often tell the two readings of a [`link`] apart.
+pub fn file_for_links(rng: &mut Rng) -> File {
+    const PATTERNS: [&str; 10] =
+        ["/a", "/b/", "/*a$", "/a/b", "/*?*'", "/*/$", "/$", "/*.", "/*%20$", "/*é"];
+    let rule = |_| Rule::new(rng.u8(..4) == 0, PATTERNS[rng.usize(..PATTERNS.len())]);
+    File::for_all(Vec::from_iter((0..3).map(rule)))
+}
+
 /// Every path of up to `most` pieces after the slash.
 pub fn all_paths(alphabet: &[&str], most: usize) -> Vec<Vec<u8>> {
     let mut paths = vec![b"/".to_vec()];

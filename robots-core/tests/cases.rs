@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use robots_build::{Compiler, Dialect, Layout, Lints};
-use robots_dfa::Robots;
+use robots_core::Robots;
 use robots_testkit::cases::{self, CaseFile};
 use robots_testkit::compare::verdict;
 use robots_testkit::{DIALECTS, LAYOUTS};
@@ -64,7 +64,7 @@ fn assert_one_agent_answers(files: &[CaseFile]) {
 
 #[test]
 fn own_edge_cases() {
-    let files = cases::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/edges"));
+    let files = cases::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/edges"));
     assert_answers(&files);
     assert_one_agent_answers(&files);
 }
