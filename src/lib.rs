@@ -17,6 +17,10 @@
 //! that fetches files as it goes adds [robots-compile](https://docs.rs/robots-compile), for its
 //! `CachedRobots`.
 //!
+//! **In firmware**, give the macro an `agent`, so that the table has only your crawler's rules. A built-in
+//! table goes stale, so add [robots-stream](https://docs.rs/robots-stream), whose `FixedRules` fetches
+//! new rules with no heap and keeps them through a deep sleep.
+//!
 //! [The manual](manual) has the options, [what a file means](manual#what-a-robotstxt-means) and
 //! [the limits](manual#limits).
 //!
@@ -25,6 +29,7 @@
 //! in a server or an edge function, and needs `std`. The `defmt` feature implements `defmt::Format`.
 
 #![cfg_attr(not(feature = "tower"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "tower")]
 pub mod tower;
@@ -74,7 +79,7 @@ struct BuiltInForAnotherCrawler;
 /// What generated code refers to. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use robots_core::internal::{WIDE, agent, dfa, guard, robots, sites};
+    pub use robots_core::internal::{IS_MICROCONTROLLER, WIDE, agent, dfa, guard, robots, sites};
     #[cfg(feature = "macro")]
     pub use robots_macro::{expand_dfa, expand_guard, expand_robots, expand_robots_txt};
 }
@@ -88,7 +93,8 @@ pub mod internal {
 /// `HOST/robots.txt` for each. A stable macro can't notice that a file is added to the folder: touch
 /// the Rust file then, or use `Compiler::build_sites` in a build script.
 ///
-/// The options follow the source, and [the manual](manual#options) lists them.
+/// The options follow the source, and [the manual](manual#options) lists them. With no `layout`, the table
+/// has a DFA. On a microcontroller it is `small` instead, if that saves more than 4 KiB.
 ///
 /// ```
 /// use robots_dfa::{Agent, robots};
@@ -109,7 +115,7 @@ macro_rules! robots {
     };
 }
 
-/// Compiles the rules of one crawler into a constant [`Dfa`], which links the least code.
+/// Compiles the rules of one crawler into a constant [`Dfa`], on every target and whatever its size.
 ///
 /// It takes the sources of [`robots!`], and the options that decide a verdict. The `agent` is `*` by
 /// default. If the rules are too large for a DFA, the build fails and names the lines to blame.

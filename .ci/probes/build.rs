@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out_dir = env::var("OUT_DIR")?;
     let layout = if cfg!(feature = "dfa") { Layout::Dfa } else { Layout::Small };
     Compiler::new().layout(layout).build("../../tests/fixtures/sites/shop.txt", "shop")?;
+    Compiler::new().agent("sensorbot").build("../../tests/fixtures/sites/shop.txt", "default")?;
     if cfg!(feature = "cases") {
         fs::write(format!("{out_dir}/cases.rs"), cases_as_rust()?)?;
     }

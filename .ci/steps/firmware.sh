@@ -11,6 +11,8 @@ for target in thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imc-unknown-none-e
         cross run "$target" --release --bin "$program"
     done
 done
+cross build thumbv6m-none-eabi --release --bin polite-crawler --features large-pages
+CARGO_TARGET_DIR="$CROSS" node --test-reporter=spec --test-name-pattern="obeys a 200" test/crawler.test.mjs
 cross build thumbv6m-none-eabi --release --bin polite-crawler
 llvm-size "$CROSS/thumbv6m-none-eabi/release/polite-crawler"
 CARGO_TARGET_DIR="$CROSS" node --test-reporter=spec test/crawler.test.mjs
@@ -22,7 +24,7 @@ built="$CROSS/thumbv6m-none-eabi/release"
 m0() {
     cross "$1" thumbv6m-none-eabi --release --config ../../examples/firmware/.cargo/config.toml "${@:2}"
 }
-m0 clippy --bin budget --bin no-panic --bin stream --bin defmt --features defmt -- -D warnings
+m0 clippy --bin budget --bin layouts --bin no-panic --bin stream --bin defmt --features defmt -- -D warnings
 m0 run --bin defmt --features defmt
 
 # budget FUNCTION MAX_FLASH MAX_STACK PROBE FEATURES [SOURCE]

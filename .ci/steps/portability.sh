@@ -3,9 +3,8 @@
 
 debian qemu-user gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-powerpc64-linux-gnu libc6-dev-ppc64-cross
 # Emulation is slow, so the busiest code is optimised, and only robots-core keeps its debug assertions.
-# The 32-bit target reads one byte at a time, with the same code as a microcontroller.
-powerpc_test() {
-    local bits=$1 target=powerpc$1-unknown-linux-gnu
+for bits in "" 64; do
+    target=powerpc$bits-unknown-linux-gnu
     cross test "$target" -p robots-core -p robots-stream --lib --tests \
         --config 'profile.test.opt-level = 1' --config 'profile.test.package."*".opt-level = 1' \
         --config 'profile.test.package.robots-build.opt-level = 0' \
@@ -13,11 +12,14 @@ powerpc_test() {
         --config 'profile.test.debug-assertions = false' --config 'profile.test.overflow-checks = true' \
         --config 'profile.test.package.robots-core.debug-assertions = true' \
         --config "target.$target.linker = 'powerpc$bits-linux-gnu-gcc'" \
-        --config "target.$target.runner = 'qemu-ppc$bits -L /usr/powerpc$bits-linux-gnu'" -- "${@:2}"
-}
-powerpc_test ""
-powerpc_test 64
-if has_cases "the cases on a 32-bit target"; then powerpc_test "" --ignored; fi
+        --config "target.$target.runner = 'qemu-ppc$bits -L /usr/powerpc$bits-linux-gnu'"
+done
+
+# A 32-bit target has the same code for lookups as a microcontroller. This one needs no emulator.
+if has_cases "the cases on a 32-bit target"; then
+    cross test i686-unknown-linux-musl -p robots-core --test cases --config 'profile.test.opt-level = 1' \
+        --config "target.i686-unknown-linux-musl.linker = 'rust-lld'" -- --ignored
+fi
 
 # rustup has no standard library for this target, so it is built from source.
 alone rustup -q component add rust-src

@@ -12,6 +12,12 @@ cargo clippy --quiet --locked -p robots-compile --no-default-features -- -D warn
 cargo clippy --quiet --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --quiet --locked --no-deps --lib --features robots-dfa/tower \
     -p robots-dfa -p robots-core -p robots-stream -p robots-compile -p robots-build -p robots-macro
+# docs.rs labels the items that need a feature.
+RUSTC_BOOTSTRAP=robots_dfa,robots_core,robots_stream RUSTDOCFLAGS="-D warnings --cfg docsrs" cargo doc --quiet --locked --no-deps --lib \
+    --features robots-dfa/tower,robots-dfa/defmt,robots-stream/defmt -p robots-dfa -p robots-core -p robots-stream
+grep -qF '<code>tower</code></strong> only' target/doc/robots_dfa/tower/struct.GuardLayer.html
+grep -qF '<code>defmt</code></strong> only' target/doc/robots_dfa/struct.Agent.html
+grep -qF '<code>defmt</code></strong> only' target/doc/robots_stream/struct.FixedRules.html
 
 debian shellcheck
 # Each step runs after tools.sh, in a shell that stops at the first error.

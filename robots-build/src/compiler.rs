@@ -52,6 +52,8 @@ impl Compiler {
     /// What to do about lints that mean a rule is lost or misread.
     ///
     /// By default they are warnings, except that [a guard](Self::compile_guard) fails on an error.
+    /// With [`agent`](Self::agent), the default also leaves out the findings that can't change that
+    /// crawler's rules.
     pub fn lints(mut self, level: Lints) -> Self {
         self.lints = Some(level);
         self
@@ -163,9 +165,10 @@ impl Compiler {
         last_stages: impl Fn(&Site<'_>) -> robots_compile::Compiled,
     ) -> Result<Compiled, Error> {
         let lints = self.lints.unwrap_or_default();
-        let warnings = match lints {
-            Lints::Allow => Vec::new(),
-            Lints::Warn | Lints::Deny => lint::run(site, Scope::Build),
+        let warnings = match self.lints {
+            None => lint::run(site, Scope::BuildForAgent),
+            Some(Lints::Allow) => Vec::new(),
+            Some(Lints::Warn | Lints::Deny) => lint::run(site, Scope::Build),
         };
         if lints == Lints::Deny && !warnings.is_empty() {
             return Err(Error::denied("robots.txt lints are denied", warnings));

@@ -57,7 +57,8 @@ pub use source::Source;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::analysis::{rule_set, work};
-    pub use crate::emit::rust::{Handle, expression};
+    pub use crate::emit::paths::portable_name;
+    pub use crate::emit::rust::{Embedded, embed, embed_sites};
     pub use crate::lint::fix::{Fix, apply as apply_fixes};
     pub use crate::lint::fixes;
     pub use crate::lint::render::{marked_lines, styled, summary};

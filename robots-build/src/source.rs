@@ -47,6 +47,11 @@ impl Source {
         }
     }
 
+    /// The same bytes under another name.
+    pub(crate) fn renamed(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+
     /// The name.
     pub fn name(&self) -> &str {
         &self.name

@@ -9,7 +9,7 @@ pub use crate::identify::{looks_like_a_robot, name_in_header};
 pub use crate::matcher::{Rules, allows_link};
 pub use crate::names::{cut_name, is_header, is_name_byte, name_run, plain_hyphens, same_words};
 pub use crate::status::Status;
-pub use crate::target::WIDE;
+pub use crate::target::{IS_MICROCONTROLLER, WIDE};
 pub use crate::url::client::{self, is_relative};
 pub use crate::url::cursor::{Cursor, escaped_octet, is_plain, is_rewritten};
 pub use crate::url::path::Path;

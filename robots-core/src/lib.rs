@@ -20,6 +20,7 @@
 //! The feature `defmt` implements `defmt::Format` for every public type.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![deny(
     clippy::expect_used,

@@ -56,8 +56,8 @@ pub const fn cut_name(text: &[u8]) -> &[u8] {
 }
 
 /// Whether a cut name shows that the text was a whole User-Agent header.
-pub fn is_header(name: &[u8]) -> bool {
-    name.eq_ignore_ascii_case(b"mozilla")
+pub const fn is_header(name: &[u8]) -> bool {
+    same_words(name, b"mozilla")
 }
 
 /// Whether two cut names are equal, but for case and the length of runs of spaces.

@@ -2,9 +2,9 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use robots_build::internal::{Handle, compile_batches, expression, summary};
+use robots_build::internal::{Embedded, compile_batches, embed, embed_sites, summary};
 use robots_build::lint::Finding;
-use robots_build::{Compiled, Notice, Source};
+use robots_build::{Notice, Source};
 use robots_compile::internal::notices;
 use robots_compile::internal::options::Product;
 use syn::Error;
@@ -25,7 +25,7 @@ pub fn with(
         let body = body(&input)?;
         let paths = &input.paths;
         // These make Cargo watch the files. Nothing uses them, so they stay out of the binary.
-        Ok(quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)* #body))
+        Ok(quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)* #body))
     });
     let expansion = expansion.unwrap_or_else(Error::into_compile_error);
     quote!({ #expansion })
@@ -33,25 +33,22 @@ pub fn with(
 
 pub fn table(input: &Input) -> Expansion {
     if input.sites.files.is_empty() {
-        return one_site(input, input.compiler.compile_built_in(&input.sources));
+        return one_site(input, Product::Table);
     }
     let compiled = compile_batches(&input.compiler, &input.sites, |batch, compiler| {
         batch.iter().map(|file| compiler.compile_all(&[Source::read(&file.path)?])).collect()
     })
     .map_err(|it| input.error(it))?;
     let warnings = warn(input, compiled.warnings(), compiled.notices());
-    Ok(wrap(input, Handle::Sites, compiled.table(), &warnings))
+    Ok(wrap(input, &embed_sites(compiled.table()), &warnings))
 }
 
 pub fn dfa(input: &Input) -> Expansion {
-    let compiled =
-        input.compiler.compile_dfa(input.files_of_one_site()?).map_err(|it| input.error(it))?;
-    let warnings = warn(input, compiled.warnings(), compiled.notices());
-    Ok(wrap(input, Handle::Dfa, compiled.table(), &warnings))
+    one_site(input, Product::Dfa)
 }
 
 pub fn guard(input: &Input) -> Expansion {
-    one_site(input, input.compiler.clone().built_in().compile_guard(input.files_of_one_site()?))
+    one_site(input, Product::Guard)
 }
 
 pub fn text(input: &Input) -> Expansion {
@@ -62,23 +59,24 @@ pub fn text(input: &Input) -> Expansion {
     Ok(quote!(#warnings #text.as_slice()))
 }
 
-fn one_site(input: &Input, compiled: Result<Compiled, robots_build::Error>) -> Expansion {
-    let compiled = compiled.map_err(|error| input.error(error))?;
+fn one_site(input: &Input, product: Product) -> Expansion {
+    let embedded = embed(&input.compiler, product, input.files_of_one_site()?);
+    let Embedded { compiled, code } = embedded.map_err(|error| input.error(error))?;
     let warnings = warn(input, compiled.warnings(), compiled.notices());
-    Ok(wrap(input, Handle::of(&compiled), compiled.table(), &warnings))
+    Ok(wrap(input, &code, &warnings))
 }
 
-fn wrap(input: &Input, handle: Handle, table: &[u8], warnings: &TokenStream) -> TokenStream {
+fn wrap(input: &Input, code: &str, warnings: &TokenStream) -> TokenStream {
     let facade = &input.facade;
-    let handle: TokenStream = expression(handle, table).parse().expect("valid Rust");
+    let code: TokenStream = code.parse().expect("valid Rust");
     quote! {
         use #facade::internal as __robots_dfa;
         #warnings
-        #handle
+        #code
     }
 }
 
-/// On stable Rust, the use of a deprecated item is the only way for a macro to warn.
+/// On stable Rust, a macro can warn only by writing code that makes the compiler warn.
 fn warn(input: &Input, findings: &[Finding], notices: &[Notice]) -> TokenStream {
     let silence = "to silence this, fix the file or add `lints = allow` to the macro";
     let lints = (!findings.is_empty()).then(|| {
@@ -89,14 +87,14 @@ fn warn(input: &Input, findings: &[Finding], notices: &[Notice]) -> TokenStream 
             const _: () = ROBOTS_TXT_LINTS;
         }
     });
-    // A notice never fails a build, even in a crate that denies warnings.
+    // A notice never fails a build, even in a crate that denies warnings or forbids `deprecated`. So it is
+    // the reason of an expectation that is never fulfilled, since this lint can't fire on a constant.
     let notices = (!notices.is_empty()).then(|| {
         let note = Vec::from_iter(notices.iter().map(Notice::to_string)).join("\n");
         quote_spanned! {input.span=>
-            #[deprecated(note = #note)]
-            const ROBOTS_TXT_NOTICE: () = ();
-            #[warn(warnings, deprecated)]
-            const _: () = ROBOTS_TXT_NOTICE;
+            #[warn(warnings)]
+            #[expect(no_mangle_generic_items, reason = #note)]
+            const _: () = ();
         }
     });
     quote!(#lints #notices)

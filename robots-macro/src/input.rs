@@ -2,10 +2,10 @@
 
 use std::env;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use proc_macro2::{Group, Span, TokenStream};
-use robots_build::internal::{SiteFolder, specs};
+use robots_build::internal::{SiteFolder, portable_name, specs};
 use robots_build::{Compiler, Source};
 use robots_compile::internal::options::{Product, Shape};
 use syn::ext::IdentExt;
@@ -129,8 +129,9 @@ impl Input {
         for value in paths.items() {
             let example = "robots!(\"robots.txt\")";
             let source = read(value, example, |path| Source::read(path))?;
+            let name = portable_name(value.text(example)?.as_ref());
             self.paths.push(source.name().to_owned());
-            self.sources.push(Source::new(value.text(example)?, source.bytes()));
+            self.sources.push(Source::new(name, source.bytes()));
         }
         Ok(())
     }
@@ -179,10 +180,19 @@ fn read<T>(
     example: &str,
     read: impl Fn(&Path) -> std::result::Result<T, robots_build::Error>,
 ) -> Result<T> {
-    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
-    let path = package.join(value.text(example)?);
+    let package = env::var_os("CARGO_MANIFEST_DIR");
+    let hint = match package {
+        Some(_) => {
+            "\na relative path starts at the package's Cargo.toml, which is in CARGO_MANIFEST_DIR"
+        }
+        None => {
+            "\nCARGO_MANIFEST_DIR is not set, so a relative path starts at the compiler's folder"
+        }
+    };
+    let path = PathBuf::from(package.unwrap_or_default()).join(value.text(example)?);
+    // The expansion names the file for `include_bytes!`, which would start at the Rust file's folder.
+    let path = path::absolute(&path).unwrap_or(path);
     read(&path).map_err(|error| {
-        let hint = "\na relative path starts at the package's Cargo.toml";
         Error::new(value.span(), format!("{error}{}", if path.exists() { "" } else { hint }))
     })
 }

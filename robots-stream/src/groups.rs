@@ -12,7 +12,7 @@ use crate::families::{self, Follows};
 use crate::rule_list::ListView;
 use crate::syntax::delay;
 use crate::syntax::key::{Key, classify};
-use crate::syntax::line::{Parts, is_default_agent};
+use crate::syntax::line::{Parts, gap_between_two_words, is_default_agent, trim};
 use crate::syntax::pattern::can_match;
 
 /// How well a `User-agent` line fits the crawler.
@@ -47,7 +47,6 @@ pub struct GroupReader {
 impl GroupReader {
     pub fn new(given: &'static str) -> Self {
         let name = cut_name(given.as_bytes());
-        let after_name = given.as_bytes().get(name_run(given.as_bytes()).len());
         Self {
             name,
             follows: families::follows(name),
@@ -57,9 +56,7 @@ impl GroupReader {
             owns_run: false,
             has_run_ended: false,
             delay: None,
-            is_lost: (name.is_empty() && given != "*")
-                || is_header(name)
-                || after_name.is_some_and(|it| !it.is_ascii()),
+            is_lost: false,
         }
     }
 
@@ -73,9 +70,7 @@ impl GroupReader {
     ) -> Option<Rule<'l>> {
         let mut rule = None;
         if !is_whole && !line.has_colon {
-            // The rest of the line decides what its key is. The `google` dialect knows a key by its start.
-            self.is_lost |= line.content.len() < LONGEST_KEY
-                || classify(line.content, Dialect::Google) != Key::Other;
+            self.is_lost |= may_have_known_key(line.content);
             rules.is_exact &= !self.owns_run || self.has_run_ended;
             return None;
         }
@@ -134,8 +129,32 @@ impl GroupReader {
     }
 }
 
-/// Less text than this may be the start of a key, with a character after it that was cut.
-const LONGEST_KEY: usize = 16;
+/// Whether `given` is `*`, or starts with a name that a file could have for the crawler.
+pub const fn starts_with_name(given: &str) -> bool {
+    let given = given.as_bytes();
+    let name = cut_name(given);
+    // A typeset hyphen would cut the name short.
+    let is_cut_short =
+        matches!(given.split_at_checked(name_run(given).len()), Some((_, [0x80..=0xFF, ..])));
+    matches!(given, b"*") || !(name.is_empty() || is_header(name) || is_cut_short)
+}
+
+/// Whether a line that starts with `start`, which has no colon, may turn out to be one that counts.
+///
+/// `start` filled the line's buffer, so it has all of any key. Either a colon follows later, and `start` is
+/// the key. Or the line is a key and a value with only space between them.
+fn may_have_known_key(mut start: &[u8]) -> bool {
+    // The buffer may end in the middle of a character that counts as a space or a colon.
+    while let [rest @ .., last] = start
+        && !last.is_ascii_graphic()
+    {
+        start = rest;
+    }
+    let first_of_two_words = gap_between_two_words(start).and_then(|gap| start.get(..gap.start));
+    let counts =
+        |key: &[u8]| !matches!(classify(key, Dialect::Standard), Key::Other | Key::Sitemap);
+    counts(start) || first_of_two_words.is_some_and(|key| counts(trim(key, Dialect::Standard)))
+}
 
 /// As much of a value's start as means the same whatever follows it. If the value may not have begun,
 /// that is `/`.

@@ -11,12 +11,13 @@
 //!
 //! [`FixedRules::update`] also takes the HTTP status and the time, and says when to fetch again.
 //! [`FixedRules::save`] keeps all of that through a deep sleep.
-//! No function here panics, whatever a site sends.
+//! Nothing that a site sends can cause a panic.
 //!
 //! `robots-compile` reads lines and treats responses with this crate's code, so the two agree.
 //! The feature `defmt` implements `defmt::Format` for every public type.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![deny(
     clippy::expect_used,

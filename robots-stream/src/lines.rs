@@ -1,5 +1,7 @@
 //! Collects chunks of any size into lines, and hands those on.
 
+use core::cell::Cell;
+
 use heapless::Vec;
 use robots_core::Dialect;
 use robots_core::internal::plain_hyphens;
@@ -11,7 +13,7 @@ use crate::syntax::key::Key;
 use crate::syntax::line::{self, Parts, is_ascii_space};
 use crate::syntax::marks;
 
-/// How much of a line is read, without its comment and the space at its end.
+/// How much of a line is read, without its comment and the space at both of its ends.
 pub const MAX_LINE_LEN: usize = 180;
 
 pub struct LineReader {
@@ -47,8 +49,38 @@ impl LineReader {
                 b'\n' | b'\r' => self.end_line(rules),
                 b'#' => self.is_in_comment = true,
                 _ if self.is_in_comment => {}
-                _ => self.is_whole &= self.line.push(byte).is_ok() || is_ascii_space(byte),
+                _ => {
+                    if self.line.is_full() {
+                        self.drop_indent();
+                    }
+                    self.is_whole &= self.line.push(byte).is_ok() || is_ascii_space(byte);
+                }
             }
+        }
+    }
+
+    /// Takes the white space off the start of the line, and a byte-order mark off that of the file.
+    #[inline(never)]
+    fn drop_indent(&mut self) {
+        let mut text = self.line.as_slice();
+        if self.is_first {
+            self.is_first = false;
+            let (without_mark, without_second_mark) = marks::skip(text);
+            text = without_second_mark.unwrap_or(without_mark);
+            self.signs.see_start(text);
+            // UTF-16 is a robots.txt all the same, so it must not pass for wrong content.
+            if marks::is_utf16(&self.line) {
+                self.signs.see_line(Key::UserAgent, &[], &[]);
+                self.groups.is_lost = true;
+            }
+        }
+        let kept = line::without_indent(text).len();
+        let indent = self.line.len() - kept;
+        if indent > 0 {
+            // `copy_within` would link `memmove`, which takes more flash than all of this function.
+            let bytes = Cell::from_mut(self.line.as_mut_slice()).as_slice_of_cells();
+            bytes.iter().zip(bytes.iter().skip(indent)).for_each(|(to, from)| to.set(from.get()));
+            self.line.truncate(kept);
         }
     }
 
@@ -64,25 +96,11 @@ impl LineReader {
     /// It stays out of line, so that its frame is off the stack while the rule is stored.
     #[inline(never)]
     fn read_line(&mut self, rules: &mut ListView) -> Option<Rule<'_>> {
-        let mut start = 0;
-        if core::mem::take(&mut self.is_first) {
-            let (text, without_second_mark) = marks::skip(&self.line);
-            let text = without_second_mark.unwrap_or(text);
-            start = self.line.len() - text.len();
-            self.signs.see_start(text);
-            // UTF-16 is a robots.txt all the same, so it must not pass for wrong content.
-            if marks::is_utf16(&self.line) {
-                self.signs.see_line(Key::UserAgent, &[], &[]);
-                self.groups.is_lost = true;
-            }
-        }
-        let text = self.line.get_mut(start..)?;
+        self.drop_indent();
+        let text = self.line.as_mut_slice();
         // A key has no typeset hyphen, so only the name changes.
         let is_name = split(text).is_some_and(|parts| parts.kind == Key::UserAgent);
-        let Some(parts) = split(if is_name { with_plain_hyphens(text) } else { text }) else {
-            self.groups.is_lost |= !self.is_whole;
-            return None;
-        };
+        let parts = split(if is_name { with_plain_hyphens(text) } else { text })?;
         self.signs.see_line(parts.kind, parts.key, parts.content);
         self.groups.read(&parts, self.is_whole, rules)
     }

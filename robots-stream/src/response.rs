@@ -37,8 +37,8 @@ impl Response {
         Self { head: Head::new(status), etag: ETag::NONE }
     }
 
-    /// Takes a header of the response. Give it all of them: it reads those about caching, the body's
-    /// length and bot walls.
+    /// Takes a header of the response. Give it all of them: it reads `ETag`, `Retry-After`, and those
+    /// about the body's length and bot walls. It ignores `max-age`, so a good answer always holds for 24 hours.
     pub fn header(mut self, name: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> Self {
         self.head.read_header(name.as_ref(), value.as_ref());
         self.etag.read_header(name.as_ref(), value.as_ref());

@@ -35,7 +35,8 @@ fn seen<const N: usize>(site: &FixedRules<N>) -> String {
     )
 }
 
-/// Never regenerate the file: devices keep such bytes. It is `fetched`, and a 403 an hour later.
+/// Never regenerate the file: devices keep such bytes. It is what release 0.3.0 saved after `fetched`, and a
+/// 403 an hour later.
 #[test]
 fn format_4_is_restored_and_written() {
     let (stored, mut site) = (include_bytes!("format-4/saved.rdfa"), Site::new("SensorBot/2.0"));
@@ -49,9 +50,31 @@ fn format_4_is_restored_and_written() {
 
     let mut same = fetched::<128>("\"v1\"");
     fetch(&mut same, Response::new(403), "", 2 * HOUR);
-    assert!(same.save().eq(*stored) && site.save().eq(*stored));
+    assert!(same.save().eq(site.save()));
+    // That release obeyed `max-age`. Only that field and the checksum are written differently now.
+    let differing = same.save().zip(stored).enumerate().filter(|(_, (new, old))| new != *old);
+    let differing = Vec::from_iter(differing.map(|(at, _)| at));
+    let end = stored.len();
+    assert_eq!(differing, [63, 64, 65, end - 4, end - 3, end - 2, end - 1]);
     fetch(&mut site, Response::new(304), "", 3 * HOUR);
-    assert_eq!(site.due_at(), 3 * HOUR + Duration::from_secs(600));
+    assert_eq!(site.due_at(), 27 * HOUR);
+}
+
+/// Never regenerate the file. It is what release 0.3.0 saved after `fetched`, and was due ten minutes later.
+#[test]
+fn a_good_answer_holds_for_24_hours_whatever_its_max_age() {
+    let mut site = Site::new("sensorbot");
+    site.restore(include_bytes!("format-4/brief.rdfa"), 2 * HOUR).unwrap();
+    assert_eq!([site.due_at(), fetched::<128>("").due_at()], [25 * HOUR; 2]);
+    for status in [304, 200, 404, 403] {
+        fetch(
+            &mut site,
+            Response::new(status).header("Cache-Control", "max-age=0"),
+            TEXT,
+            3 * HOUR,
+        );
+        assert_eq!(site.due_at(), 27 * HOUR, "{status}");
+    }
 }
 
 #[test]

@@ -121,10 +121,8 @@ fn a_full_buffer_shortens_rules_and_leaves_the_rest_of_the_site_open() {
 
 #[test]
 fn what_it_cannot_read_disallows_everything() {
-    let header = "Mozilla/5.0 (compatible; abot)";
-    for site in
-        [read::<64>("abot", utf16(TEXT, u16::to_le_bytes)), read("", TEXT), read(header, TEXT)]
-    {
+    let far_colon = format!("User-agent{}: *", "\u{3000}".repeat(MAX_LINE_LEN));
+    for site in [read::<64>("abot", utf16(TEXT, u16::to_le_bytes)), read("abot", far_colon)] {
         assert!(!site.allows("/b") && !site.is_exact() && site.allows("/robots.txt"));
     }
     let mut site = read::<64>("abot", TEXT);
@@ -133,9 +131,76 @@ fn what_it_cannot_read_disallows_everything() {
 }
 
 #[test]
+fn a_name_that_no_file_could_have_is_refused() {
+    let is_taken = |name| std::panic::catch_unwind(|| FixedRules::<8>::new(name)).is_ok();
+    let refused = ["Mozilla/5.0 (compatible; sensorbot/1.0)", "", "/1.0", "sensor\u{2011}bot"];
+    assert_eq!(refused.map(is_taken), [false; 4]);
+    assert_eq!(["*", "sensorbot", "Sensor Bot/1.0 (+https://e.example)"].map(is_taken), [true; 3]);
+}
+
+/// Panics unless both types make the same of `body`, with a last file and without.
+fn assert_same_as_cached(body: &[u8], name: &str) {
+    for bodies in [&[body][..], &[TEXT.as_bytes(), body]] {
+        let mut fixed = FixedRules::<64>::new("abot");
+        let mut cached = CachedRobots::new();
+        for body in bodies {
+            cached.update(&Compiler::new(), Fetch::new(200, body), Duration::ZERO);
+            let mut reader = fixed.reader();
+            reader.feed(body);
+            reader.finish();
+        }
+        assert_eq!(
+            (["/a", "/b"].map(|url| fixed.allows(url)), fixed.is_unreachable()),
+            (["/a", "/b"].map(|url| cached.allows(url)), cached.is_unreachable()),
+            "{name}"
+        );
+        assert_eq!(
+            (fixed.due_at(), fixed.wrong_content()),
+            (cached.due_at(), cached.wrong_content())
+        );
+    }
+}
+
+#[test]
+fn no_indent_or_long_line_of_a_page_makes_it_differ_from_cached_robots() {
+    let prose = " the quick brown fox".repeat(20);
+    let lines = [
+        format!("<a href='/'>{prose}"),
+        format!("Allow us to say{prose}"),
+        format!("Sitemap{prose}"),
+        format!("<a{}href='/'>", " ".repeat(200)),
+        "User-agent: *\nDisallow: /b".to_owned(),
+    ];
+    for indent in (0..400).flat_map(|len| [" ", "\t", "\u{A0}"].map(|space| space.repeat(len))) {
+        for line in &lines {
+            for start in ["", "\u{FEFF}", "<html>\n"] {
+                let body = format!("{start}{indent}{line}\n</html>");
+                assert_same_as_cached(body.as_bytes(), &body);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ROBOTS_CASES"]
+fn no_wrong_content_in_the_corpus_makes_it_differ_from_cached_robots() {
+    let mut count = 0;
+    for entry in std::fs::read_dir(cases::shared_folder("corpus").join("files")).unwrap() {
+        let path = entry.unwrap().path();
+        let body = std::fs::read(&path).unwrap();
+        if Compiler::new().agent("abot").compile(&body).unwrap().wrong_content().is_some() {
+            assert_same_as_cached(&body, &path.to_string_lossy());
+            count += 1;
+        }
+    }
+    println!("{count} bodies are not a robots.txt");
+    assert!(count > 100);
+}
+
+#[test]
 fn its_schedule_is_that_of_cached_robots_and_so_are_its_verdicts() {
     let bodies: [&[u8]; 4] = [TEXT.as_bytes(), b"", b"<html>", b"\x1F\x8B\x08"];
-    let headers = [("Retry-After", "7200"), ("cache-control", "max-age=600"), ("Server", "x")];
+    let headers = [("Retry-After", "7200"), ("Retry-After", "60, 7200"), ("Server", "x")];
     let mut rng = Rng::with_seed(3);
     for _ in 0..2000 {
         let (mut fixed, mut cached, mut now) =

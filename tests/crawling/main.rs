@@ -2,4 +2,5 @@
 
 mod cached;
 mod fixed;
+mod flash;
 mod policy;

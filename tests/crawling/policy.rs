@@ -108,6 +108,27 @@ fn each_answer_with_a_last_file_and_without() {
 }
 
 #[test]
+fn of_several_waits_the_longest_holds() {
+    const DATE: &str = "Wed, 21 Oct 2026 07:28:00 GMT";
+    let rows: [(&[&str], u64); 6] = [
+        (&["7200", "300"], 7200),
+        (&["7200, 7200"], 7200),
+        (&["120,300"], 300),
+        (&[DATE], 3600),
+        (&[DATE, "7200"], 7200),
+        (&["7200, Wed, 21 Oct 2026 07:28:00 GMT"], 7200),
+    ];
+    for (values, wait) in rows {
+        let headers = Vec::from_iter(values.iter().map(|&value| ("Retry-After", value)));
+        assert_eq!(
+            Site::new(true).take(429, &headers, b"", DAY),
+            [(Closed, wait); 2],
+            "{values:?}"
+        );
+    }
+}
+
+#[test]
 fn thirty_days_of_refusals_forget_the_file() {
     for (headers, at_last) in [(&[][..], Open), (CLOUDFLARE, Closed)] {
         let mut site = Site::new(true);

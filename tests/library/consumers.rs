@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use tempfile::TempDir;
+
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// trybuild builds the macro's dependencies there too, so that is done once for both.
@@ -29,34 +31,48 @@ const SCRIPT: &str = r#"fn main() -> Result<(), robots_build::Error> {
     robots_build::Compiler::new().agent("x").build("robots.txt", "site")
 }"#;
 
-/// Standard output, which is empty if the build fails, and standard error.
-fn cargo_run(workspace: &Path) -> (String, String) {
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--offline", "--color=never"])
-        .current_dir(workspace)
-        .env("CARGO_TARGET_DIR", TARGET)
-        .output()
-        .unwrap();
-    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()).into()
+/// A user's workspace, in a folder whose name needs quoting.
+struct Workspace(TempDir);
+
+impl Workspace {
+    /// Its one member has the package name `name`, which keeps the tests' programs apart.
+    fn new(name: &str) -> Self {
+        let workspace = Self(tempfile::Builder::new().prefix("a user's é").tempdir().unwrap());
+        let manifest = format!(
+            "package = {{ name = '{name}', edition = '2021' }}
+             dependencies.rules = {{ package = 'robots-dfa', path = {ROOT:?} }}
+             build-dependencies.robots-build.path = {:?}",
+            Path::new(ROOT).join("robots-build"),
+        );
+        workspace.write("Cargo.toml", "workspace = { members = ['member'], resolver = '2' }");
+        workspace.write("Cargo.lock", include_str!("../../Cargo.lock"));
+        workspace.write("member/Cargo.toml", &manifest);
+        workspace
+    }
+
+    fn write(&self, path: &str, content: &str) {
+        let path = self.0.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    /// Standard output, which is empty if the build fails, and standard error.
+    fn cargo(&self, arguments: &[&str]) -> (String, String) {
+        let mut command = Command::new(env!("CARGO"));
+        command.args(arguments).args(["--offline", "--color=never"]);
+        let output = command.current_dir(&self.0).env("CARGO_TARGET_DIR", TARGET).output().unwrap();
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap()).into()
+    }
+
+    fn run(&self) -> (String, String) {
+        self.cargo(&["run"])
+    }
 }
 
 #[test]
 fn a_renamed_dependency_in_a_workspace_member_follows_its_file() {
-    let folder = tempfile::Builder::new().prefix("a user's é").tempdir().unwrap();
-    let write = |path: &str, content: &str| {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    };
-    let manifest = format!(
-        "package = {{ name = 'member', edition = '2021' }}
-         dependencies.rules = {{ package = 'robots-dfa', path = {ROOT:?} }}
-         build-dependencies.robots-build.path = {:?}",
-        Path::new(ROOT).join("robots-build"),
-    );
-    write("Cargo.toml", "workspace = { members = ['member'], resolver = '2' }");
-    write("Cargo.lock", include_str!("../../Cargo.lock"));
-    write("member/Cargo.toml", &manifest);
+    let workspace = Workspace::new("member");
+    let write = |path: &str, content: &str| workspace.write(path, content);
     write("member/src/lib.rs", LIBRARY);
     write("member/src/main.rs", PROGRAM);
     write("member/build.rs", SCRIPT);
@@ -64,28 +80,28 @@ fn a_renamed_dependency_in_a_workspace_member_follows_its_file() {
     write("member/sites/a.example.txt", "");
 
     write("member/robots.txt", "User-agent: *\nDisallow: /a");
-    let (output, log) = cargo_run(folder.path());
+    let (output, log) = workspace.run();
     assert_eq!(output, r"[false, false] User-agent: *\nDisallow: /a 6 1", "{log}");
     assert!(!log.contains("warning"), "{log}");
 
     write("member/sites/b.example/robots.txt", "");
-    assert!(cargo_run(folder.path()).0.ends_with(" 6 2"));
+    assert!(workspace.run().0.ends_with(" 6 2"));
 
     // A lint quotes the file, and the quote must not become a directive.
     write("member/robots.txt", "User-agent: *\ncargo::error=\x1B\nDisallow: a");
-    let (output, log) = cargo_run(folder.path());
+    let (output, log) = workspace.run();
     assert!(output.starts_with("[true, true]"), "{log}");
     assert!(log.contains("unmatchable-pattern") && log.contains(r"cargo::error=\x1B"), "{log}");
 
     write("member/build.rs", &SCRIPT.replace("robots.txt", "Cargo.toml"));
-    let (output, log) = cargo_run(folder.path());
+    let (output, log) = workspace.run();
     assert!(output.is_empty() && log.contains("Cargo.toml is no robots.txt"), "{log}");
 
     // Without the script, only the macro can tell Cargo about the file.
     write("member/build.rs", &SCRIPT.replace("robots.txt", "guarded.txt"));
-    assert!(cargo_run(folder.path()).0.starts_with("[true, true]"));
+    assert!(workspace.run().0.starts_with("[true, true]"));
     write("member/robots.txt", "User-agent: *\nDisallow: /");
-    assert!(cargo_run(folder.path()).0.starts_with("[false, true]"));
+    assert!(workspace.run().0.starts_with("[false, true]"));
 
     // The code that another release of robots-build would write.
     let other_release = r#"?;
@@ -95,6 +111,147 @@ fn a_renamed_dependency_in_a_workspace_member_follows_its_file() {
 }"#;
     let other_release = other_release.replace("VERSION", env!("CARGO_PKG_VERSION"));
     write("member/build.rs", &SCRIPT.replace("\n}", &other_release));
-    let (output, log) = cargo_run(folder.path());
+    let (output, log) = workspace.run();
     assert!(output.is_empty() && log.contains("robots-build 99.0.0; robots-dfa must"), "{log}");
+}
+
+/// Makes a file and a folder of sites from a template, and gives them to every method.
+const GENERATING_SCRIPT: &str = r#"use std::{env, fs};
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (out, compiler) = (env::var("OUT_DIR")?, robots_build::Compiler::new());
+    let path = format!("{out}/robots.txt");
+    fs::write(&path, fs::read_to_string("template.txt")?.replace("{}", "Disallow"))?;
+    fs::create_dir_all(format!("{out}/sites"))?;
+    fs::copy(&path, format!("{out}/sites/a.example.txt"))?;
+    compiler.build(&path, "site")?;
+    compiler.build_dfa([&path], "dfa")?;
+    compiler.build_guard([&path], "guard")?;
+    compiler.build_sites(format!("{out}/sites"), "sites")?;
+    // MORE
+    Ok(())
+}"#;
+
+#[test]
+fn a_file_that_the_script_writes_rebuilds_only_when_its_template_changes() {
+    for more in ["", r#"compiler.build("other.txt", "other")?;"#] {
+        let workspace = Workspace::new("generating");
+        workspace.write("member/build.rs", &GENERATING_SCRIPT.replace("// MORE", more));
+        workspace.write("member/other.txt", "# other");
+        workspace.write("member/template.txt", "User-agent: *\n{}: /a");
+        let program = r#"fn main() { print!("{}", rules::include_robots!("dfa").allows("/a")) }"#;
+        workspace.write("member/src/main.rs", program);
+        let (output, log) = workspace.run();
+        assert_eq!(output, "false", "{log}");
+        let (_, log) = workspace.run();
+        assert!(!log.contains("Compiling generating"), "{log}");
+        workspace.write("member/template.txt", "User-agent: *\n{}: /b");
+        assert_eq!(workspace.run().0, "true");
+    }
+}
+
+#[test]
+fn two_checkouts_give_the_same_tables() {
+    let script = r#"fn main() {
+        let in_folder = |variable: &str, name: &str| format!("{}/{name}", std::env::var(variable).unwrap());
+        let paths = [in_folder("CARGO_MANIFEST_DIR", "a/b.txt"), in_folder("OUT_DIR", "c.txt")];
+        std::fs::write(&paths[1], "User-agent: *\nDisallow: /c").unwrap();
+        let compiler = robots_build::Compiler::new().explain(true);
+        compiler.build_guard(paths, "guard").unwrap();
+        compiler.build_sites(in_folder("CARGO_MANIFEST_DIR", "a/sites"), "sites").unwrap();
+    }"#;
+    let program = r#"fn main() {
+        let guards = [rules::include_robots!("guard"), rules::guard!([PATHS])];
+        for guard in guards {
+            for url in ["/b", "/c"] {
+                let rules::Decision::Refuse(refusal) = guard.decide("GPTBot", url) else { panic!() };
+                print!("{} ", refusal.file().unwrap());
+            }
+        }
+        print!("{:?}", (guards.map(|it| it.robots().table()), rules::include_robots!("sites").table()));
+    }"#;
+    let [first, second] = [1, 2].map(|_| {
+        let workspace = Workspace::new("located");
+        let paths = ["member/a/b.txt", "outside.txt"]
+            .map(|it| format!("{:?}", workspace.0.path().join(it)));
+        workspace.write("member/build.rs", script);
+        workspace.write("member/src/main.rs", &program.replace("PATHS", &paths.join(",")));
+        workspace.write("member/a/b.txt", "User-agent: *\nDisallow: /b");
+        workspace.write("member/a/sites/a.example.txt", "User-agent: *\nDisallow: /b");
+        workspace.write("outside.txt", "User-agent: *\nDisallow: /c");
+        workspace.run()
+    });
+    assert!(first.0.starts_with("a/b.txt c.txt a/b.txt outside.txt "), "{first:?}");
+    assert_eq!(first.0, second.0);
+}
+
+/// Calls every macro, beside names that hide those of the language.
+const EVERY_MACRO: &str = r#"#![forbid(deprecated)]
+#![deny(warnings)]
+#![no_implicit_prelude]
+#![allow(non_camel_case_types, dead_code)]
+struct u8;
+struct str;
+mod core {}
+fn main() {
+    let _ = (::rules::robots!("pkg/robots.txt", unlisted = on), ::rules::robots!(sites = "pkg/sites"));
+    let _ = (::rules::dfa!("pkg/robots.txt"), ::rules::guard!("pkg/robots.txt"));
+    ::std::print!("{}", ::rules::robots_txt!("pkg/robots.txt").len());
+}"#;
+
+#[test]
+fn the_macros_build_in_any_scope_and_under_plain_rustc() {
+    let workspace = Workspace::new("scoped");
+    workspace.write("member/src/main.rs", EVERY_MACRO);
+    workspace.write("member/pkg/robots.txt", "# mine");
+    workspace.write("member/pkg/sites/a.example.txt", "");
+    let (output, log) = workspace.run();
+    assert!(output == "6" && log.contains("`unlisted` has no effect"), "{log}");
+
+    let (messages, _) = workspace.cargo(&["build", "--message-format=json"]);
+    let facade =
+        messages.split('"').find(|it| it.contains("librobots_dfa") && it.ends_with(".rlib"));
+    let rustc = |folder: &str, source: &str, package: Option<&str>| {
+        let mut command = Command::new("rustc");
+        command.current_dir(workspace.0.path().join(folder)).env_remove("CARGO_MANIFEST_DIR");
+        command.envs(package.map(|it| ("CARGO_MANIFEST_DIR", it)));
+        command.args([
+            source,
+            "--edition=2021",
+            "--emit=metadata",
+            &format!("-L{TARGET}/debug/deps"),
+        ]);
+        let output = command.arg(format!("--extern=rules={}", facade.unwrap())).output().unwrap();
+        (output.status.success(), String::from_utf8(output.stderr).unwrap())
+    };
+    for (is_built, log) in
+        [rustc("member", "src/main.rs", None), rustc(".", "member/src/main.rs", Some("member"))]
+    {
+        assert!(is_built, "{log}");
+    }
+    let (is_built, log) = rustc(".", "member/src/main.rs", None);
+    assert!(!is_built && log.contains("CARGO_MANIFEST_DIR is not set"), "{log}");
+}
+
+#[test]
+fn a_build_for_one_crawler_is_silent_about_the_groups_of_others() {
+    let workspace = Workspace::new("focused");
+    let script = r#"fn main() {
+        let compiler = robots_build::Compiler::new().agent("sensorbot");
+        compiler.build("robots.txt", "site").unwrap();
+        compiler.build_dfa(["robots.txt"], "dfa").unwrap();
+        compiler.build_sites("sites", "sites").unwrap();
+    }"#;
+    let program = r#"fn main() {
+        let _ = rules::dfa!("robots.txt", agent = "sensorbot");
+        let _ = rules::robots!(sites = "sites", agent = "sensorbot");
+        print!("{}", rules::robots!("robots.txt", agent = "sensorbot").allows("/a"));
+    }"#;
+    workspace.write("member/build.rs", script);
+    workspace.write("member/src/main.rs", program);
+    for path in ["member/robots.txt", "member/sites/a.example.txt"] {
+        workspace.write(path, "User-agent: other\nDisallow: theirs\nUser-agent: *\nDisallow: ours");
+    }
+    let (output, log) = workspace.run();
+    assert!(output == "true" && !log.contains("theirs"), "{log}");
+    assert_eq!(log.matches("write `/ours`").count(), 6, "{log}");
 }

@@ -210,3 +210,32 @@ fn each_kind_of_silent_mistake_is_found_and_its_lookalikes_are_not() {
     }
     assert!(lint(name("GTPBot"))[0].help().starts_with("write `GPTBot`"));
 }
+
+#[test]
+fn a_build_for_one_crawler_reports_only_what_can_change_its_rules() {
+    let other = "User-agent: other\nDisallow: /x\n";
+    let rows = [
+        ("User-agent: other\nDisallow: x\nCrawl-delay: soon\nDisalow: /*.pdf", false),
+        ("User-agent: a, b\nUser-agent: *\nDisallow: /", false),
+        ("User-agent: *\nDisallow: x\nUser-agent: Applebot\nDisallow: /", false),
+        ("User-agent: *\nDisallow: x\nUser-agent: Googlebot\nDisallow: /", false),
+        ("User-agent: *\nDisallow: /\nSitemap: https://e.example/a https://e.example/b", false),
+        ("User-agent: *\nContent-Signal: ai-trian=no\nDisallow: /", false),
+        ("User-agent: other\nUser-agent: *\nDisallow: x", true),
+        ("User-agent: Googlebot\nDisallow: x", true),
+        ("User-agent: OldBot\nDisallow: x", true),
+        ("Disallow: /x\nUser-agent: other\nDisallow: /", true),
+        ("User-agent: other, applebot\nDisallow: /", true),
+        (&format!("{other}User-agnet: Applebot\nDisallow: /"), true),
+        (&format!("{other}User-agnet: *\nDisallow: /"), true),
+        (&format!("{other}Disallow: /y User-agent: *\nDisallow: /"), true),
+        (&format!("{other}<<<<<<< HEAD\nDisallow: /"), true),
+    ];
+    let compiler = Compiler::new().agent("Applebot").aliases(["OldBot"]);
+    for (text, is_reported) in rows {
+        let has_warning =
+            |compiler: &Compiler| !compiler.compile(text).unwrap().warnings().is_empty();
+        assert_eq!(has_warning(&compiler), is_reported, "{text}");
+        assert!(has_warning(&compiler.clone().lints(robots_build::Lints::Warn)), "{text}");
+    }
+}

@@ -226,7 +226,7 @@ fn lints_find_typos_and_contradictions_but_not_other_softwares_labels() {
         ),
     ] {
         let compiled =
-            Compiler::new().agent("FooBot").compile(format!("User-agent: *\n{lines}")).unwrap();
+            Compiler::new().agent("FooBot").usage(true).compile(format!("User-agent: *\n{lines}")).unwrap();
         match (compiled.warnings(), expected) {
             ([], None) => {}
             ([found], Some((lint, text)))

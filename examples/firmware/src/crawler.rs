@@ -4,25 +4,25 @@ use core::fmt::Write;
 use core::time::Duration;
 
 use embassy_time::{Timer, with_timeout};
+use iri_string::types::{UriReferenceStr, UriStr};
 use reqwless::request::{Method, RequestBuilder};
-use robots_dfa::Agent;
-use robots_stream::{FixedRules, Response};
+use robots_stream::Response;
 use semihosting::println;
 
-use crate::AGENT;
 use crate::board::Clock;
 use crate::http::{Client, Error, HEAD_LEN, read_body};
+use crate::saved::Rules;
+use crate::{AGENT, SLEEP_SECONDS};
 
 /// The pause between two requests, if the site gives no `Crawl-delay`.
 const DEFAULT_DELAY: Duration = Duration::from_secs(1);
-/// The device would not stay awake for longer, so it leaves a site that asks for more alone.
+/// The device does not stay awake for a longer pause. It sleeps through it.
 const MAX_DELAY: Duration = Duration::from_secs(60);
 const TIMEOUT: embassy_time::Duration = embassy_time::Duration::from_secs(30);
 /// RFC 9309, section 2.3.1.2.
 const MAX_REDIRECTS: usize = 5;
 
-pub type Rules = FixedRules<1536, Agent<'static>>;
-type Url = heapless::String<128>;
+type Url = heapless::String<256>;
 
 pub struct Site {
     pub origin: &'static str,
@@ -49,7 +49,8 @@ async fn fetch_rules(
     rules: &mut Rules,
     now: Duration,
 ) -> Result<(), Error> {
-    let (mut url, mut buffer) = (join(site.origin, "/robots.txt")?, [0; HEAD_LEN]);
+    let mut url = resolve(site.origin, "/robots.txt")?;
+    let mut buffer = [0; HEAD_LEN];
     for _ in 0..=MAX_REDIRECTS {
         let etag =
             heapless::String::<64>::try_from(rules.etag().unwrap_or_default()).unwrap_or_default();
@@ -77,25 +78,41 @@ async fn fetch_rules(
 
 /// Fetches those of the site's pages that its rules allow. `was_asked` says whether the site has had a
 /// request since the device woke.
-pub async fn poll(client: &mut Client<'_>, site: &Site, rules: &Rules, mut was_asked: bool) {
+pub async fn poll(client: &mut Client<'_>, site: &Site, rules: &Rules, mut was_asked: bool, clock: &Clock) {
     let delay = rules.crawl_delay().unwrap_or(DEFAULT_DELAY);
+    let allowed = site.pages.iter().filter(|page| rules.allows(page));
+    let in_turn = turn(delay, clock.now()).and_then(|turn| {
+        let position = turn.checked_rem(allowed.clone().count())?;
+        allowed.clone().nth(position)
+    });
     for page in site.pages {
-        if !rules.allows(page) || delay > MAX_DELAY {
+        let must_wait = delay > MAX_DELAY && (was_asked || in_turn != Some(page));
+        if must_wait || !rules.allows(page) {
             println!("{}{page}: skipped", site.origin);
             continue;
         }
-        if core::mem::replace(&mut was_asked, true) {
+        if was_asked {
             // The timer counts whole milliseconds, and the current one has begun.
             Timer::after_millis(delay.as_millis() as u64 + 2).await;
         }
-        match with_timeout(TIMEOUT, fetch_page(client, site, page))
-            .await
-            .unwrap_or(Err(Error::ConnectionAborted))
-        {
+        was_asked = true;
+        let outcome = with_timeout(TIMEOUT, fetch_page(client, site, page)).await;
+        match outcome.unwrap_or(Err(Error::ConnectionAborted)) {
             Ok((status, len)) => println!("{}{page}: {status}, {len} bytes", site.origin),
             Err(error) => println!("{}{page}: {error:?}", site.origin),
         }
     }
+}
+
+/// A site with a long delay gets one request in a wake. This is the number of that request, or `None` if
+/// this wake is too soon after the last. It comes from the clock, so that no counter wears the flash.
+fn turn(delay: Duration, now: Duration) -> Option<usize> {
+    let sleep = u64::from(SLEEP_SECONDS);
+    let period = now.as_secs() / sleep;
+    // Two wakes are at least one sleep apart. Two in periods that are `n` apart may be only `n - 1` sleeps apart.
+    let sleeps = (delay.as_millis() as u64).div_ceil(1000 * sleep);
+    let periods = if sleeps <= 1 { 1 } else { sleeps + 1 };
+    period.is_multiple_of(periods).then_some((period / periods) as usize)
 }
 
 /// The status and the length of a page. A redirect is not followed, since its target has rules of its own.
@@ -104,7 +121,9 @@ async fn fetch_page(
     site: &Site,
     page: &str,
 ) -> Result<(u16, usize), Error> {
-    let (url, mut buffer, mut len) = (join(site.origin, page)?, [0; HEAD_LEN], 0);
+    let url = resolve(site.origin, page)?;
+    let mut buffer = [0; HEAD_LEN];
+    let mut len = 0;
     let mut request = client.request(Method::GET, &url).await?.headers(&[("User-Agent", AGENT)]);
     let reply = request.send(&mut buffer).await?;
     let status = reply.status.0;
@@ -122,12 +141,15 @@ fn redirect_of(
         return Ok(None);
     };
     let location = str::from_utf8(location).map_err(|_| Error::Codec)?;
-    // A path keeps the origin, which ends at the third slash.
-    let origin = url.match_indices('/').nth(2).map_or(url, |(at, _)| &url[..at]);
-    join(if location.starts_with('/') { origin } else { "" }, location).map(Some)
+    resolve(url, location).map(Some)
 }
 
-fn join(origin: &str, path: &str) -> Result<Url, Error> {
+/// Where `reference` leads from `base`, without its fragment.
+fn resolve(base: &str, reference: &str) -> Result<Url, Error> {
+    let base = UriStr::new(base).map_err(|_| Error::Codec)?;
+    let reference = UriReferenceStr::new(reference).map_err(|_| Error::Codec)?;
     let mut url = Url::new();
-    write!(url, "{origin}{path}").map(|()| url).map_err(|_| Error::BufferTooSmall)
+    write!(url, "{}", reference.resolve_against(base.to_absolute())).map_err(|_| Error::BufferTooSmall)?;
+    url.truncate(url.find('#').unwrap_or(url.len()));
+    Ok(url)
 }

@@ -10,7 +10,7 @@ use crate::board::Modem;
 pub type Client<'m> = HttpClient<'m, Modem, Modem>;
 
 /// The most bytes that the head of a response may have.
-pub const HEAD_LEN: usize = 1536;
+pub const HEAD_LEN: usize = 4 << 10;
 
 /// Hands `take` each chunk of the body, and succeeds only if that was all of it.
 ///

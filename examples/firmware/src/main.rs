@@ -7,7 +7,7 @@
 mod board;
 mod crawler;
 mod http;
-mod storage;
+mod saved;
 
 use embassy_executor::Spawner;
 use reqwless::client::HttpClient;
@@ -16,14 +16,14 @@ use robots_stream::FixedRules;
 
 use board::Board;
 use crawler::Site;
+use saved::SavedSites;
 
 const AGENT: &str = "sensorbot";
 const SLEEP_SECONDS: u32 = 600;
 
-const WEATHER: Agent = robots!("sites/weather.example.txt", agent = "sensorbot", layout = small);
-const TIDES: Agent = robots!("sites/tides.example.txt", agent = "sensorbot", layout = small);
+const WEATHER: Agent = robots!("sites/weather.example.txt", agent = "sensorbot");
+const TIDES: Agent = robots!("sites/tides.example.txt", agent = "sensorbot");
 
-/// Each has its own slot in flash, by its position here.
 const SITES: [Site; 2] = [
     Site {
         origin: "http://weather.example",
@@ -40,23 +40,24 @@ const SITES: [Site; 2] = [
 /// Every wake-up starts here, as after a reset.
 #[embassy_executor::main]
 async fn main(_spawner: Spawner) {
-    let Board { modem, mut flash, clock } = Board::start();
+    let Board { modem, flash, clock } = Board::start();
+    let mut saved = SavedSites::new(flash, board::FLASH_RANGE);
     let mut client = HttpClient::new(&modem, &modem);
-    for (slot, site) in SITES.iter().enumerate() {
+    for site in &SITES {
         let mut rules = (site.built_in)();
         // After an error it has its built-in rules, and is due.
-        if let Err(error) = rules.restore(storage::slot(flash.bytes(), slot), clock.now()) {
-            semihosting::println!("{}: {error}", site.origin);
+        if let Err(error) = saved.restore(site.origin, &mut rules, clock.now()).await {
+            semihosting::println!("{}: not restored: {error:?}", site.origin);
         }
         let was_due = rules.is_due(clock.now());
         if was_due {
             crawler::refresh(&mut client, site, &mut rules, &clock).await;
             // Flash wears out, so it is written only after a fetch.
-            if let Err(error) = storage::write(&mut flash, slot, rules.save()) {
-                semihosting::println!("{}: not saved: {error}", site.origin);
+            if let Err(error) = saved.save(site.origin, &rules).await {
+                semihosting::println!("{}: not saved: {error:?}", site.origin);
             }
         }
-        crawler::poll(&mut client, site, &rules, was_due).await;
+        crawler::poll(&mut client, site, &rules, was_due, &clock).await;
     }
     modem.power_down(SLEEP_SECONDS)
 }

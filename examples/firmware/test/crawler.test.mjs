@@ -15,7 +15,7 @@ const [ARCHIVE, FORECAST] = ["/stations/7/archive", "/forecast"];
 const file = (request, response) =>
   request.headers["if-none-match"] === '"v1"'
     ? response.writeHead(304, { "Content-Length": RULES.length }).end()
-    : response.writeHead(200, { ETag: '"v1"' }).end(RULES);
+    : response.writeHead(200, { ETag: '"v1"', "Cache-Control": "public, max-age=0" }).end(RULES);
 
 /** A device and its sites. Its function wakes it at a time, with a handler for weather.example's rules. */
 async function device(t) {
@@ -25,7 +25,8 @@ async function device(t) {
     const isRules = request.url.endsWith(".txt");
     assert.equal(agent, "sensorbot");
     if (host === "tides.example") return response.end(isRules ? "User-agent: *\nDisallow: /" : "");
-    requests.push({ line: [request.url, etag].join(" ").trim(), at: performance.now() });
+    const target = host === "weather.example" ? request.url : `//${host}${request.url}`;
+    requests.push({ line: [target, etag].join(" ").trim(), at: performance.now() });
     return isRules ? handle(request, response) : response.end("sunny");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -46,7 +47,7 @@ test("it obeys a 200, keeps it through a reset, and renews it with a 304", async
   assert.deepEqual([first.lines, first.sleepsFor], [["/robots.txt", ARCHIVE, FORECAST], 600]);
   assert.match(
     first.output,
-    /erased.*latest.json: skipped.*forecast: 200, 5 bytes.*today: skipped/s,
+    /latest.json: skipped.*forecast: 200, 5 bytes.*today: skipped/s,
   );
   assert.ok(first.times[2] - first.times[1] >= 300, "it waits for the Crawl-delay");
   const second = await at(600);
@@ -67,10 +68,9 @@ test("a 429 holds across a reset, and a clock that has started again ends it", a
 test("after a torn save it fetches the rules anew, and opens nothing", async (t) => {
   const at = await device(t);
   await at(0);
-  at.board.flash.fill(0xff, 96, 2048);
+  at.board.flash.fill(0xff, 96);
   const torn = await at(600, (request) => request.socket.resetAndDestroy());
   assert.deepEqual(torn.lines, ["/robots.txt"]);
-  assert.match(torn.output, /weather.example: the table is truncated/);
   assert.deepEqual((await at(1200)).lines, ["/robots.txt", ARCHIVE, FORECAST]);
 });
 
@@ -90,11 +90,39 @@ test("a body that breaks off is never taken for the file", async (t) => {
   }
 });
 
-test("it follows a redirect of the rules", async (t) => {
-  const moved = (request, response) =>
-    request.url === "/robots.txt"
-      ? response.writeHead(301, { Location: "/moved.txt" }).end()
-      : response.end(RULES);
-  const { lines } = await (await device(t))(0, moved);
-  assert.deepEqual(lines, ["/robots.txt", "/moved.txt", ARCHIVE, FORECAST]);
+test("it follows a redirect of the rules in any form", async (t) => {
+  const targets = {
+    "/moved.txt": "/moved.txt",
+    "rules.txt#top": "/rules.txt",
+    "//www.weather.example/robots.txt": "//www.weather.example/robots.txt",
+    "http://www.weather.example/a/../b.txt": "//www.weather.example/b.txt",
+  };
+  for (const [location, target] of Object.entries(targets)) {
+    const moved = ({ url, headers }, response) =>
+      url === "/robots.txt" && headers.host === "weather.example"
+        ? response.writeHead(301, { Location: location }).end()
+        : response.end(RULES);
+    const { lines } = await (await device(t))(0, moved);
+    assert.deepEqual(lines, ["/robots.txt", target, ARCHIVE, FORECAST]);
+  }
+});
+
+test("it reads a head of 4 KB", async (t) => {
+  const padded = (_, response) =>
+    response.writeHead(200, { "Content-Security-Policy": "a".repeat(3900) }).end(RULES);
+  assert.deepEqual((await (await device(t))(0, padded)).lines, ["/robots.txt", ARCHIVE, FORECAST]);
+});
+
+test("under a long Crawl-delay it fetches one page in a wake, in turn", async (t) => {
+  const expected = {
+    120: [["/robots.txt"], [FORECAST], [ARCHIVE], [FORECAST]],
+    900: [["/robots.txt"], [], [], [FORECAST], [], [], [ARCHIVE]],
+  };
+  for (const [delay, wakes] of Object.entries(expected)) {
+    const at = await device(t);
+    const slow = (_, response) => response.end(RULES.replace("0.3", delay));
+    for (const [wake, lines] of wakes.entries()) {
+      assert.deepEqual((await at(600 * wake, slow)).lines, lines, `wake ${wake} of ${delay}`);
+    }
+  }
 });

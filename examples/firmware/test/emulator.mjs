@@ -7,7 +7,7 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { text } from "node:stream/consumers";
 
-const FLASH = { start: 248 << 10, length: 8 << 10 };
+const FLASH = { start: 240 << 10, length: 16 << 10 };
 const [NOT_YET, FAILED] = [254, 255];
 
 export const erasedFlash = () => Buffer.alloc(FLASH.length, 0xff);

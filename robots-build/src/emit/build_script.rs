@@ -1,12 +1,13 @@
 //! The build.rs helper.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use robots_compile::Notice;
+use robots_compile::internal::options::Product;
 
-use super::rust::{Handle, expression};
-use crate::compiled::Compiled;
+use super::paths::{portable_name, watch};
+use super::rust::{Embedded, embed, embed_sites};
 use crate::compiler::Compiler;
 use crate::error::{Error, ErrorKind};
 use crate::lint::Finding;
@@ -17,8 +18,12 @@ use crate::text::visible;
 impl Compiler {
     /// In a build script, compiles the file at `path` for `include_robots!(name)`.
     ///
-    /// Cargo reruns the script when the file changes, and shows lints as warnings. The layout is
-    /// [`Dfa`](crate::Layout::Dfa) unless one is set.
+    /// Cargo reruns the script when the file changes, and shows lints as warnings. A file that the
+    /// script itself writes into `OUT_DIR` is not watched. Cargo watches its template along with the rest
+    /// of the package, unless the script prints `rerun-if` directives of its own.
+    ///
+    /// Unless a layout is set, it is [`Dfa`](crate::Layout::Dfa). On a microcontroller it is
+    /// [`Small`](crate::Layout::Small) if that saves more than 4 KiB.
     ///
     /// ```no_run
     /// robots_build::Compiler::new().build("robots.txt", "site")?;
@@ -45,13 +50,15 @@ impl Compiler {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         name: &str,
     ) -> Result<(), Error> {
-        let output = Output::new(name)?;
-        let sources = watch_and_read(paths)?;
-        let compiled = self.compile_built_in(&sources)?;
-        output.write_compiled(Handle::of(&compiled), &compiled, &self.join(&sources)?)
+        self.build_product(Product::Table, paths, name)
     }
 
     /// As [`build_all`](Self::build_all), for a `Dfa`. See [`compile_dfa`](Self::compile_dfa).
+    ///
+    /// ```no_run
+    /// robots_build::Compiler::new().agent("sensorbot").build_dfa(["robots.txt"], "rules")?;
+    /// # Ok::<(), robots_build::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -61,11 +68,15 @@ impl Compiler {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         name: &str,
     ) -> Result<(), Error> {
-        let (output, sources) = (Output::new(name)?, watch_and_read(paths)?);
-        output.write_compiled(Handle::Dfa, &self.compile_dfa(&sources)?, &self.join(&sources)?)
+        self.build_product(Product::Dfa, paths, name)
     }
 
     /// As [`build_all`](Self::build_all), for a `Guard`. See [`compile_guard`](Self::compile_guard).
+    ///
+    /// ```no_run
+    /// robots_build::Compiler::new().build_guard(["robots.txt"], "guard")?;
+    /// # Ok::<(), robots_build::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -75,13 +86,7 @@ impl Compiler {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         name: &str,
     ) -> Result<(), Error> {
-        let output = Output::new(name)?;
-        let compiled = self.clone().built_in().compile_guard(&watch_and_read(paths)?)?;
-        output.write_compiled(
-            Handle::Guard,
-            &compiled,
-            compiled.guard().map_or(&[], |guard| guard.text()),
-        )
+        self.build_product(Product::Guard, paths, name)
     }
 
     /// As [`build`](Self::build), for the `Sites` in a folder. See
@@ -97,7 +102,22 @@ impl Compiler {
         watch(folder.as_ref())?;
         let compiled = self.compile_sites(folder)?;
         warn(compiled.warnings(), compiled.notices());
-        output.write_code(Handle::Sites, compiled.table())
+        output.write("rs", embed_sites(compiled.table()).as_bytes())
+    }
+
+    fn build_product(
+        &self,
+        product: Product,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        name: &str,
+    ) -> Result<(), Error> {
+        let output = Output::new(name)?;
+        let sources = paths.into_iter().map(|path| watch_and_read(path.as_ref()));
+        let sources = sources.collect::<Result<Vec<_>, _>>()?;
+        let Embedded { compiled, code } = embed(self, product, &sources)?;
+        warn(compiled.warnings(), compiled.notices());
+        output.write("txt", &self.join(&sources)?)?;
+        output.write("rs", code.as_bytes())
     }
 }
 
@@ -121,21 +141,6 @@ impl<'n> Output<'n> {
         Ok(Self { folder, name })
     }
 
-    fn write_compiled(
-        &self,
-        handle: Handle,
-        compiled: &Compiled,
-        text: &[u8],
-    ) -> Result<(), Error> {
-        warn(compiled.warnings(), compiled.notices());
-        self.write("txt", text)?;
-        self.write_code(handle, compiled.table())
-    }
-
-    fn write_code(&self, handle: Handle, table: &[u8]) -> Result<(), Error> {
-        self.write("rs", expression(handle, table).as_bytes())
-    }
-
     fn write(&self, extension: &str, content: &[u8]) -> Result<(), Error> {
         let path = self.folder.join(format!("{}.robots.{extension}", self.name));
         fs::write(&path, content).map_err(|cause| Error::io("write", &path, cause))
@@ -151,15 +156,7 @@ fn warn(findings: &[Finding], notices: &[Notice]) {
     }
 }
 
-fn watch_and_read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<Source>, Error> {
-    paths.into_iter().map(|path| watch(path.as_ref()).and_then(|()| Source::read(path))).collect()
-}
-
-fn watch(path: &Path) -> Result<(), Error> {
-    // Cargo takes a line of UTF-8 and trims it; any other path would be misread.
-    let text = path.to_str().filter(|text| !text.contains(['\n', '\r']) && text.trim() == *text);
-    let unwatchable =
-        || Error::io("watch", path, io::Error::other("Cargo's directives can't hold that path"));
-    println!("cargo::rerun-if-changed={}", text.ok_or_else(unwatchable)?);
-    Ok(())
+fn watch_and_read(path: &Path) -> Result<Source, Error> {
+    watch(path)?;
+    Ok(Source::read(path)?.renamed(portable_name(path)))
 }

@@ -2,6 +2,7 @@
 //! beside its check, and `docs/lints.md` is made from those declarations.
 
 mod assets;
+mod audience;
 mod dead;
 mod file;
 mod finding;
@@ -22,6 +23,7 @@ mod sitemaps;
 mod usage;
 mod values;
 
+use audience::Audience;
 pub use finding::Finding;
 use fix::Fix;
 use kinds::Runs;
@@ -37,7 +39,10 @@ use crate::resolve::Site;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
+    /// The lints that mean a rule is lost or misread.
     Build,
+    /// The same, but only the findings that can change the rules of the `agent`, if that option is set.
+    BuildForAgent,
     All,
 }
 
@@ -54,6 +59,9 @@ impl Scope {
 /// The findings, in the order of their lines.
 pub(crate) fn run(site: &Site<'_>, scope: Scope) -> Vec<Finding> {
     let mut report = Report::new(site.document, scope);
+    if scope == Scope::BuildForAgent {
+        report.audience = Audience::of(site);
+    }
     let mut has_statement = false;
     for file in &site.document.files {
         let lines = file::readable_lines(file, &mut report);

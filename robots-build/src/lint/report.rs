@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::audience::Audience;
 use super::fix::Fix;
 use super::{Finding, Level, Lint, Location, Scope};
 use crate::analysis::work::WORK_LIMIT;
@@ -21,6 +22,8 @@ pub struct Report<'d> {
     pub document: &'d Document<'d>,
     /// Unlike findings, these have no limit, so that one pass fixes a whole file.
     pub fixes: Vec<Fix>,
+    /// If there is one, findings that do not affect it are left out.
+    pub audience: Option<Audience>,
     scope: Scope,
     findings: Vec<(LineId, Finding)>,
     counts: HashMap<Lint, usize>,
@@ -33,6 +36,7 @@ impl<'d> Report<'d> {
         Self {
             document,
             fixes: Vec::new(),
+            audience: None,
             scope,
             findings: Vec::new(),
             counts: HashMap::new(),
@@ -72,6 +76,9 @@ impl<'d> Report<'d> {
     ) {
         // The user did not write the text of `block`, and can't edit it.
         if !self.wants(lint) || self.document.is_in_block(line) {
+            return;
+        }
+        if self.audience.as_ref().is_some_and(|audience| !audience.is_affected(lint, line)) {
             return;
         }
         let count = self.counts.entry(lint).or_default();

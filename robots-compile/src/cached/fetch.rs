@@ -46,7 +46,15 @@ impl<'b> Fetch<'b> {
     /// length and bot walls.
     pub fn header(mut self, name: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> Self {
         self.head.read_header(name.as_ref(), value.as_ref());
+        self.head.read_cache_control(name.as_ref(), value.as_ref());
         self.etag.read_header(name.as_ref(), value.as_ref());
+        self
+    }
+
+    /// Says that the site may have a last file which could not be loaded. The npm package needs this.
+    #[doc(hidden)]
+    pub fn with_lost_file(mut self, may_have_file: bool) -> Self {
+        self.head.may_have_file = may_have_file;
         self
     }
 }

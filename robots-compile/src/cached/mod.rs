@@ -165,6 +165,12 @@ impl CachedRobots {
         self.file.as_ref().is_some_and(|file| file.is_cut)
     }
 
+    /// Whether it holds a last file, in force or not. The npm package needs this.
+    #[doc(hidden)]
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     /// What the last body was, if it was no robots.txt but HTML, gzip or the like.
     pub fn wrong_content(&self) -> Option<WrongContent> {
         self.wrong_content

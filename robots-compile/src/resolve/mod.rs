@@ -135,6 +135,18 @@ impl<'d> Site<'d> {
             .unwrap_or(Resolution { group: Group::Missing, agent: None })
     }
 
+    /// The names whose groups the crawler would obey in place of its own, as far as the first that the file has.
+    pub fn fallbacks(&self, name: &str) -> impl Iterator<Item = &'static str> {
+        let (leader, default) = match self.follows(name) {
+            Some(Follows::Crawler(leader)) => (Some(leader), Some(names::DEFAULT)),
+            Some(Follows::Nobody) => (None, None),
+            None => (None, Some(names::DEFAULT)),
+        };
+        let leader = leader.filter(|_| self.find(name).is_none());
+        let is_settled = self.find(leader.unwrap_or(name)).is_some();
+        leader.into_iter().chain(default.filter(|_| !is_settled))
+    }
+
     pub fn blocks_of(&self, agent: Option<AgentId>) -> &[BlockId] {
         agent.map_or(&[], |agent| &self[agent].blocks)
     }

@@ -72,6 +72,14 @@ impl Schedule {
         }
     }
 
+    /// Makes the last good answer hold for 24 hours, whatever its `max-age` was.
+    pub fn ignore_max_age(&mut self) {
+        if self.failures == 0 && self.due_at == after(self.updated_at, self.fresh_for) {
+            self.due_at = after(self.updated_at, MAX_AGE);
+        }
+        self.fresh_for = MAX_AGE;
+    }
+
     /// What is in force.
     pub fn in_force(&self) -> Last {
         if self.obeys_last { self.last } else { Last::Nothing }
@@ -90,10 +98,11 @@ impl Schedule {
         let back_off = (MINUTE << self.failures.min(6)).min(HOUR);
         self.failures = self.failures.saturating_add(1);
         self.due_at = after(now, back_off.max(head.retry_after.min(MAX_AGE)));
-        Unsettled { withheld_since, max_age: head.max_age }
+        Unsettled { withheld_since, max_age: head.max_age, may_have_file: head.may_have_file }
     }
 
-    pub fn settle(&mut self, Unsettled { withheld_since, max_age }: Unsettled, answer: Answer) {
+    pub fn settle(&mut self, unsettled: Unsettled, answer: Answer) {
+        let Unsettled { withheld_since, max_age, may_have_file } = unsettled;
         let has_file = self.last == Last::File;
         match answer {
             Answer::File => self.succeed(Last::File, max_age.unwrap_or(MAX_AGE)),
@@ -103,6 +112,8 @@ impl Schedule {
             {
                 (self.obeys_last, self.withheld_since) = (true, Some(withheld_since));
             }
+            // A refusal opens only a site that is known to have had no file.
+            Answer::Refusal if may_have_file && !has_file => {}
             Answer::NoFile | Answer::Refusal => {
                 self.succeed(Last::NoFile, max_age.unwrap_or(MAX_AGE))
             }
@@ -131,6 +142,7 @@ impl Schedule {
 pub struct Unsettled {
     withheld_since: Duration,
     max_age: Option<u32>,
+    may_have_file: bool,
 }
 
 fn after(time: Duration, seconds: u32) -> Duration {

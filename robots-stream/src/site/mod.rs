@@ -10,6 +10,7 @@ use robots_core::internal::{allows_link, is_for};
 use robots_core::{Agent, Dialect};
 
 use crate::built_in::BuiltIn;
+use crate::groups::starts_with_name;
 use crate::lookup::Verdicts;
 use crate::policy::etag::ETag;
 use crate::policy::schedule::{Last, Schedule};
@@ -35,11 +36,11 @@ pub use reader::Reader;
 ///
 /// let (mut site, now) = (FixedRules::<2048>::new("sensorbot"), Duration::ZERO);
 /// if site.is_due(now) {
-///     let mut reader = site.update(Response::new(200).header("Cache-Control", "max-age=600"), now);
+///     let mut reader = site.update(Response::new(200).header("ETag", "\"v1\""), now);
 ///     reader.feed(b"User-agent: *\nDisallow: /admin/");
 ///     reader.finish();
 /// }
-/// assert!(site.allows("/today") && site.due_at() == Duration::from_secs(600));
+/// assert!(site.allows("/today") && site.due_at() == Duration::from_secs(24 * 3600));
 ///
 /// site.update(Response::FAILED, now).finish();
 /// assert!(site.is_unreachable() && !site.allows("/today"));
@@ -78,8 +79,12 @@ enum File {
 impl<const N: usize> FixedRules<N> {
     /// A site that has not been asked yet. It is due, and disallows everything.
     ///
-    /// `agent` is the crawler's name, such as `sensorbot` or `sensorbot/1.0`, or `*`. With no name, or a
-    /// whole `Mozilla/…` header, every file disallows everything and is not exact.
+    /// `agent` is the crawler's name, such as `sensorbot` or `sensorbot/1.0`, or `*`.
+    ///
+    /// # Panics
+    ///
+    /// If `agent` does not start with a name, as a whole `Mozilla/…` header does not. In a `const` or a
+    /// `static`, that fails the build.
     pub const fn new(agent: &'static str) -> Self {
         Self::starting_with(agent, (), Last::Nothing, File::Gone)
     }
@@ -89,21 +94,26 @@ impl<const N: usize> FixedRules<N> {
     ///
     /// # Panics
     ///
-    /// If `rules` are another crawler's. In a `const` or a `static`, that fails the build.
+    /// As [`new`](Self::new), and if `rules` are another crawler's.
     pub const fn with_built_in(
         agent: &'static str,
         rules: Agent<'static>,
     ) -> FixedRules<N, Agent<'static>> {
+        let site = FixedRules::starting_with(agent, rules, Last::File, File::BuiltIn);
         assert!(
             is_for(&rules, agent),
             "the built-in table is for another crawler; give its macro the same `agent`"
         );
-        FixedRules::starting_with(agent, rules, Last::File, File::BuiltIn)
+        site
     }
 }
 
 impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
     const fn starting_with(name: &'static str, built_in: B, last: Last, file: File) -> Self {
+        assert!(
+            starts_with_name(name),
+            "`agent` is not a crawler's name; give one such as \"sensorbot\", and not a whole User-Agent header"
+        );
         let state = State {
             schedule: Schedule::starting_with(last),
             file,
@@ -122,7 +132,8 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
 
     /// Takes the status and the headers of a response. Feed its body to the reader, and finish that.
     ///
-    /// The policy is that of `CachedRobots` in robots-compile, with one difference. A new file is read
+    /// The policy is that of `CachedRobots` in robots-compile, with two differences. A good answer holds for
+    /// 24 hours whatever its `max-age`, which spares the flash and the battery. And a new file is read
     /// over the last one, so after a body that breaks off, only another whole file opens the site.
     pub fn update(&mut self, response: Response, now: Duration) -> Reader<'_> {
         Reader::new(self.name, &mut self.state, &mut self.rules, response, now)

@@ -70,6 +70,8 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
         if self.state.file == File::BuiltIn && self.built_in.agent().is_none() {
             self.state.file = File::Gone;
         }
+        // Release 0.3.0 obeyed `max-age`, and saved the result.
+        self.state.schedule.ignore_max_age();
         self.state.schedule.notice_restart(now);
         Ok(())
     }

@@ -75,7 +75,7 @@ fn first_colon(line: &[u8], dialect: Dialect) -> Option<Range<usize>> {
     })
 }
 
-fn gap_between_two_words(line: &[u8]) -> Option<Range<usize>> {
+pub fn gap_between_two_words(line: &[u8]) -> Option<Range<usize>> {
     let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t');
     let gap = line.iter().position(is_gap)?..line.iter().rposition(is_gap)? + 1;
     line.get(gap.clone())?.iter().all(is_gap).then_some(gap)
@@ -84,6 +84,14 @@ fn gap_between_two_words(line: &[u8]) -> Option<Range<usize>> {
 /// Whether a `User-agent` value names the default group.
 pub fn is_default_agent(value: &[u8], dialect: Dialect) -> bool {
     matches!(value, [b'*', rest @ ..] if rest.is_empty() || without_space(rest, End::Start, dialect).is_some())
+}
+
+/// `line` without the white space at its start.
+pub fn without_indent(mut line: &[u8]) -> &[u8] {
+    while let Some(rest) = without_space(line, End::Start, Dialect::Standard) {
+        line = rest;
+    }
+    line
 }
 
 pub fn is_ascii_space(byte: u8) -> bool {
@@ -114,7 +122,7 @@ fn without_space(text: &[u8], end: End, dialect: Dialect) -> Option<&[u8]> {
 
 #[cfg_attr(target_pointer_width = "64", inline)]
 #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-fn trim(mut text: &[u8], dialect: Dialect) -> &[u8] {
+pub fn trim(mut text: &[u8], dialect: Dialect) -> &[u8] {
     for end in [End::Start, End::Finish] {
         while let Some(rest) = without_space(text, end, dialect) {
             text = rest;

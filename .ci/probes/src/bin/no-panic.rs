@@ -86,7 +86,7 @@ fn use_sites(sites: Sites<'_>, bytes: &[u8]) {
 
 fn use_stream(bytes: &[u8], name: &'static str, status: u16) {
     let now = black_box(Duration::ZERO);
-    // `with_built_in` panics for another crawler's table, which in a constant fails the build.
+    // The two constructors panic for a bad name or another crawler's table. In a constant, that fails the build.
     let mut site = black_box(const { FixedRules::<64>::with_built_in("a", Agent::ALLOW_ALL) });
     black_box((site.restore(bytes, now).is_ok(), site.etag(), site.save().len()));
     drain(site.save());
@@ -95,7 +95,7 @@ fn use_stream(bytes: &[u8], name: &'static str, status: u16) {
     reader.finish();
     site.reader().finish();
     black_box((site.allows(bytes), site.crawl_delay(), site.is_exact(), site.is_unreachable()));
-    black_box((site.is_due(now), site.due_at(), FixedRules::<0>::new(name).allows(bytes)));
+    black_box((site.is_due(now), site.due_at(), black_box(const { FixedRules::<0>::new("a") }).allows(bytes)));
     site.wrong_content().into_iter().for_each(display);
 }
 

@@ -50,7 +50,7 @@ fn measured(site: &mut Site, text: &[u8], status: u16, now: &Duration) -> bool {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let mut site = Site::new(black_box("sensorbot"));
+    let mut site = const { Site::new("sensorbot") };
     loop {
         let (site, text, status, now) = black_box((&mut site, b"/".as_slice(), 0, &Duration::ZERO));
         black_box(measured(site, text, status, now));

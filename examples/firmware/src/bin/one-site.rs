@@ -1,4 +1,4 @@
-//! The least firmware that obeys a robots.txt: it links a DFA and the loop that runs it.
+//! The least firmware that obeys a robots.txt: it links one table and the code that reads it.
 
 #![no_std]
 #![no_main]
@@ -7,11 +7,10 @@
 use cortex_m_rt::entry;
 #[cfg(target_arch = "riscv32")]
 use riscv_rt::entry;
-use robots_dfa::{Dfa, dfa};
+use robots_dfa::{Agent, robots};
 use semihosting::{println, process};
 
-/// The build fails here if the file ever grows past the budget of a DFA.
-const RULES: Dfa = dfa!("sites/tides.example.txt", agent = "sensorbot");
+static RULES: Agent = robots!("sites/tides.example.txt", agent = "sensorbot");
 
 #[entry]
 fn main() -> ! {

@@ -5,7 +5,7 @@ mod flash;
 mod modem;
 
 pub use clock::Clock;
-pub use flash::Flash;
+pub use flash::{FLASH_RANGE, Flash};
 pub use modem::Modem;
 
 pub struct Board {
