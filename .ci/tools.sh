@@ -31,6 +31,17 @@ python_tools() {
     "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check "$@"
 }
 
+# node_folder MAJOR prints the folder that has that Node.js. Any but the machine's comes from conda-forge.
+node_folder() {
+    if [[ $(node --version) == "v$1."* ]]; then
+        dirname "$(command -v node)"
+        return
+    fi
+    command -v micromamba >/dev/null || fail "micromamba is needed to install Node.js $1"
+    [ -x "$TOOLS/node-$1/bin/node" ] || micromamba create --yes --quiet --prefix "$TOOLS/node-$1" -c conda-forge "nodejs=$1" >&2
+    echo "$TOOLS/node-$1/bin"
+}
+
 # The wasm target, and Cloudflare's runtime.
 wasm_tools() {
     alone rustup -q target add wasm32-unknown-unknown

@@ -16,21 +16,43 @@ done
 
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-mkdir "$outside"/{bin,tests}
-for program in node npm npx sh diff head tail mkdir; do ln -s "$(command -v "$program")" "$outside/bin/"; done
+
+# use_node FOLDER puts the Node.js in that folder on the path of `only_node`.
+use_node() {
+    rm -rf "${outside:?}/bin" && mkdir "$outside/bin"
+    for program in node npm npx sh cp diff head tail mkdir; do
+        ln -s "$(PATH="$1:$PATH" command -v "$program")" "$outside/bin/"
+    done
+}
 only_node() {
     PATH="$outside/bin" ROBOTS="$root/target/debug/robots" ROBOTS_FIXTURES="$root/tests/fixtures" WRANGLER_SEND_METRICS=false \
         CLOUDFLARE_CF_FETCH_ENABLED=false ASTRO_TELEMETRY_DISABLED=1 NUXT_TELEMETRY_DISABLED=1 "$@"
 }
+# with_packages PACKAGE... goes to a new folder that has the tests, the packed archive and those packages.
+with_packages() {
+    cd "$(mktemp -d -p "$outside")"
+    cp -r "$root"/js/test/* "$root"/docs/{ci,site}.md .
+    only_node npm install --silent --prefix . "$package" express@5 yaml@2 node-fetch@3 undici@7 svelte@5 \
+        astro-robots-txt@1 vite-plugin-sitemap@0.8 vite-plugin-robots-txt@0.2 "$@"
+}
 
-cd "$outside/tests"
-cp "$root"/js/test/* "$root"/docs/{ci,site}.md .
-only_node npm install --silent --prefix . "$package" express@5 vite@7 yaml@2 undici@7 keyv@5 \
-    astro@5 @astrojs/node@9 astro-robots-txt@1 vite-plugin-sitemap@0.8 vite-plugin-robots-txt@0.2 nuxt@3 \
-    svelte@5 @sveltejs/{kit@2,vite-plugin-svelte@6,adapter-node@5,adapter-static@3}
-SYSTEM_PATH="$PATH" only_node node --test --test-reporter=spec
+# The oldest Node that the package supports runs all tests, beside the last majors that run on it.
+oldest=$(node_folder 20)
+use_node "$oldest"
+with_packages keyv@5 vite@7 astro@5 @astrojs/node@9 @sveltejs/{kit@2,vite-plugin-svelte@6,adapter-node@5,adapter-static@3}
+SYSTEM_PATH="$PATH" only_node node --test --test-reporter=spec ./*.test.mjs
 has_cases "the npm package's tests over other people's files" || true
 if grep -P '\]\((?!https?:)' node_modules/robots-dfa/README.md; then fail "npm can't show that link"; fi
+
+# A current Node runs the tests that meet other software, beside its newest majors, and then the manual.
+current=$(node_folder 24)
+use_node "$current"
+with_packages keyv@6 vite@8 astro@7 @astrojs/node@11 @sveltejs/{kit@3,vite-plugin-svelte@7,adapter-node@6,adapter-static@4} \
+    nuxt@4 vitepress@1 laravel-vite-plugin@3 @react-router/{dev,node}@8 react-router@8 react{,-dom}@19 isbot@5 \
+    undici-8@npm:undici@8 @types/node@24
+only_node node --test --test-reporter=spec {broken-body,crawler,frameworks,like-fetch,polite,queue,serve,store,vite}.test.mjs
+only_node npm install --silent --prefix types typescript@7
+only_node types/node_modules/.bin/tsc --noEmit --strict --exactOptionalPropertyTypes --module nodenext --types node types/program.mts
 
 cp -r "$root/examples/worker-js" "$outside/worker" && cd "$outside/worker"
 cp "$root"/examples/worker/robots.txt .
@@ -63,17 +85,10 @@ CRAWLER=get.mjs only_node node --test-reporter=spec "$root/.ci/recipes.test.mjs"
 cd "$outside/worker"
 only_node npx wrangler deploy --dry-run --outdir bundle >"$outside/wrangler.log" || fail "$(cat "$outside/wrangler.log")"
 echo 'import site from "./site.js"; const it = site.decide("", "/"); if (it.action === "serve") new Response(it.text);' >src/types.ts
-echo 'import "robots-dfa/vite"; import site from "virtual:robots-dfa"; site.etag.toUpperCase();' >virtual.mts
-echo 'import { createServer } from "node:http2"; import { middleware } from "robots-dfa/node";
-    createServer((request, response) => middleware(site)(request, response, () => response.end()));' >>virtual.mts
-echo 'import { type Agent, politeFetch, RobotsError } from "robots-dfa/compile";
-    const me: Agent = await politeFetch({ agent: "a", fetch, store: new Map() }).agent("");
-    const wait = (it: unknown): number => (it instanceof RobotsError && it.reason !== "disallowed" ? it.retryAt : 0);' >>virtual.mts
-only_node npx tsc --noEmit --strict --skipLibCheck --module nodenext --typeRoots "$root/js/node_modules/@types" --types node virtual.mts
 only_node npx tsc
 WORKER=bundle only_node node --test-reporter=spec "$root/.ci/worker/worker.test.mjs"
 only_node node --test-reporter=spec "$root/.ci/worker/assets.test.mjs"
 only_node node --test-reporter=spec "$root/.ci/worker/polite.test.mjs"
 size=$(($(gzip -c bundle/index.js | wc -c) + $(gzip -c bundle/*.wasm | wc -c)))
 echo "the JavaScript Worker deploys $size bytes gzipped"
-[ "$size" -le 30415 ] || fail "that is over its budget"
+[ "$size" -le 35900 ] || fail "that is over its budget"

@@ -78,7 +78,7 @@ page() (
 debian qemu-system-arm
 page crawler.md "In Rust"
 page site.md "In Rust"
-SITE="$outside/target/debug/site" node --test-reporter=spec "$root/.ci/axum.test.mjs"
+PROGRAMS="$outside/target/debug" node --test-reporter=spec "$root/.ci/tower.test.mjs"
 PATH="$outside/from-git/bin:$PATH" page firmware.md
 
 alone rustup -q toolchain install --profile minimal --no-self-update "$oldest"

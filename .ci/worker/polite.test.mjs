@@ -10,9 +10,13 @@ import { startWorker } from "./wrangler.mjs";
 const manual = readFileSync(new URL("../../docs/crawler.md", import.meta.url), "utf8");
 const WORKER = `${manual.match(/```js\n(import { env }.*?)```/s)[1]}
 export default {
-  fetch: (request) =>
-    (request.url.endsWith("/fresh") ? politeFetch({ agent: "FooBot", store }) : get)(request.headers.get("Page"))
-      .catch((error) => new Response(error.reason ?? error.stack)),
+  async fetch({ url, headers }) {
+    const client = url.endsWith("/fresh") ? politeFetch({ agent: "FooBot", store }) : get;
+    const page = client(headers.get("Page")).catch((error) => new Response(error.reason ?? error.stack));
+    if (!url.endsWith("/leave")) return page;
+    await scheduler.wait(10);
+    return new Response("left");
+  },
 };`;
 
 test("a Worker fetches the rules once, obeys them after a redirect too, and keeps them in KV", async (t) => {
@@ -20,7 +24,8 @@ test("a Worker fetches the rules once, obeys them after a redirect too, and keep
   const site = createServer(({ url, headers }, response) => {
     seen.push(`${headers["user-agent"]} ${url}`);
     if (url === "/moved") response.writeHead(302, { Location: "/private" });
-    response.end(url === "/robots.txt" ? "User-agent: *\nDisallow: /private" : "page");
+    const rules = "User-agent: *\nDisallow: /private\nCrawl-delay: 1.5";
+    response.end(url === "/robots.txt" ? rules : "page");
   });
   await once(site.listen(0, "127.0.0.1"), "listening");
   t.after(() => site.close().closeAllConnections());
@@ -42,4 +47,8 @@ test("a Worker fetches the rules once, obeys them after a redirect too, and keep
   ]);
   assert.equal(await ask("/private", "fresh"), "disallowed");
   assert.deepEqual(seen.sort(), ["FooBot /a", "FooBot /moved", "FooBot /robots.txt"]);
+
+  // The first of these is left behind in the queue when its request ends, and the others wait behind it.
+  assert.equal(await ask("/left", "leave"), "left");
+  assert.deepEqual(await Promise.all(["/b", "/c"].map((it) => ask(it))), ["page", "page"]);
 });

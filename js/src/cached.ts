@@ -1,5 +1,5 @@
 import { type Field, textOf } from "./compiler.js";
-import { Agent, forStatus, Table } from "./index.js";
+import { type Agent, forStatus, InternalAgent, InternalTable } from "./index.js";
 import { bytesOf, type Compiled, call, type Options, type Source } from "./options.js";
 import type { Url } from "./url.js";
 
@@ -10,10 +10,18 @@ export interface Fetch {
   /** The unpacked body, best as bytes, since text may be shorter than its `Content-Length`. Read at least one byte more than `sourceLimit`. */
   readonly body?: Source | null | undefined;
   /** All headers of the response. Those about caching, the body's length and bot walls are read. */
-  readonly headers?: ConstructorParameters<typeof Headers>[0] | undefined;
+  readonly headers?: AnyHeaders | undefined;
   /** Seconds since any epoch that the caller keeps to. The default is `Date.now() / 1000`. */
   readonly now?: number | undefined;
 }
+
+/** A `Headers` of any client, a list of pairs, or an object such as those of node:http and node:http2. */
+type AnyHeaders =
+  | Iterable<readonly string[]>
+  | Pick<Headers, "forEach">
+  | Readonly<Record<string, string | number | readonly string[] | undefined>>;
+
+const FIELDS = ["status", "headers", "body", "now"];
 
 /** The rules of one site for one crawler, whatever its server answered, and when to ask again. */
 export class CachedRobots implements Compiled {
@@ -51,6 +59,11 @@ export class CachedRobots implements Compiled {
     return this.#state.updatedAt;
   }
 
+  /** @internal Whether it holds a last file, in force or not. */
+  get hasFile(): boolean {
+    return this.#state.hasFile;
+  }
+
   /** Whether to fetch robots.txt and `update` before the next page. */
   isDue(now?: number): boolean {
     const time = milliseconds(now);
@@ -64,6 +77,11 @@ export class CachedRobots implements Compiled {
 
   /** Takes what came of a fetch. Nothing that a server sends makes it throw. */
   update(fetch: Fetch, now: number | undefined = fetch?.now): void {
+    this.take(fetch, now, false);
+  }
+
+  /** @internal As `update`. If the site `mayHaveFile` that could not be loaded, a 403 does not open it. */
+  take(fetch: Fetch, now: number | undefined, mayHaveFile: boolean): void {
     if (typeof fetch !== "object" || fetch === null)
       throw new TypeError("give a fetch as an object, such as { status, headers, body }");
     const { status = 0 } = fetch;
@@ -71,17 +89,20 @@ export class CachedRobots implements Compiled {
       throw new TypeError(
         `\`status\` is ${status}; give a number, or leave it out if no response came`,
       );
-    if ("maxAge" in fetch)
-      throw new TypeError("`maxAge` is not read; give the response's `headers`");
+    const unknown = Object.keys(fetch).find((name) => !FIELDS.includes(name));
+    if (unknown !== undefined)
+      throw new TypeError(
+        `\`${unknown}\` is not read; the fields of a fetch are ${FIELDS.join(", ")}`,
+      );
     // A 200 without its body would allow everything, so that is taken for the caller's mistake.
     const body = bytesOf(status === 200 ? (fetch.body as Source) : (fetch.body ?? ""));
-    const headers: string[] = [];
-    new Headers(fetch.headers).forEach((value, name) => void headers.push(name, value));
+    const headers = namesAndValues(fetch.headers ?? {});
     this.#state = stateAfter(
       this.#options,
       this.#state.stored,
       status,
       milliseconds(now),
+      Number(mayHaveFile),
       body,
       ...headers,
     );
@@ -129,15 +150,18 @@ interface State extends Compiled {
   readonly etag: string | undefined;
   readonly isUnreachable: boolean;
   readonly isCut: boolean;
+  readonly hasFile: boolean;
 }
 
 function stateAfter(options: Options, ...fields: Field[]): State {
   const { table, remarks, rest } = call("cache", options, ...fields);
   const [stored = new Uint8Array(), updatedAt, dueAt, etag, flags] = rest;
-  const [isUnreachable, isCut] = [flags?.[0] === 1, flags?.[1] === 1];
+  const isUnreachable = flags?.[0] === 1;
   // With no table, it has the rules for a failed fetch or for a missing file.
   const agent =
-    table.length > 0 ? new Agent(new Table(table)) : (forStatus(isUnreachable ? 0 : 404) as Agent);
+    table.length > 0
+      ? new InternalAgent(new InternalTable(table))
+      : (forStatus(isUnreachable ? 0 : 404) as Agent);
   const times = { updatedAt: +textOf(updatedAt), dueAt: +textOf(dueAt) };
   return {
     ...remarks,
@@ -146,8 +170,21 @@ function stateAfter(options: Options, ...fields: Field[]): State {
     stored,
     etag: textOf(etag) || undefined,
     isUnreachable,
-    isCut,
+    isCut: flags?.[1] === 1,
+    hasFile: flags?.[2] === 1,
   };
+}
+
+/** Each header's name and then its value. `new Headers` would refuse the `:status` of node:http2. */
+function namesAndValues(headers: AnyHeaders): string[] {
+  const isList = Symbol.iterator in Object(headers);
+  const pairs: unknown[] = isList ? [...(headers as Iterable<unknown>)] : Object.entries(headers);
+  return pairs.flatMap((pair) => {
+    if (!Array.isArray(pair) || pair.length !== 2)
+      throw new TypeError("give `headers` as a Headers, an object, or a list of pairs");
+    const [name, values] = pair;
+    return [values ?? []].flat().flatMap((value) => [`${name}`, `${value}`]);
+  });
 }
 
 /** Whole milliseconds go to the compiler and come back unchanged, which fractions might not. */

@@ -1,6 +1,6 @@
 // Compiles at run time, for crawlers. A program that does not import this has no compiler.
 
-import { Agent, Robots, Table } from "./index.js";
+import { type Agent, InternalAgent, InternalRobots, InternalTable, type Robots } from "./index.js";
 import { bytesOf, type Compiled, call, type Options, type Source } from "./options.js";
 
 export { CachedRobots, type Fetch } from "./cached.js";
@@ -8,8 +8,7 @@ export type { ContentUse, Group, Preference, Rule, Url, Usage } from "./index.js
 export { forStatus, robotsUrl } from "./index.js";
 export { RobotsError } from "./polite/error.js";
 export { type PoliteFetch, politeFetch } from "./polite/fetch.js";
-export type { PoliteOptions } from "./polite/settings.js";
-export type { Store } from "./polite/store.js";
+export type { PoliteOptions, Store } from "./polite/settings.js";
 export type { Agent, Compiled, Options, Robots, Source };
 
 /**
@@ -26,7 +25,8 @@ export function compile(
 ): Robots & Compiled;
 export function compile(source: Source, options: Options = {}): (Agent | Robots) & Compiled {
   const { table, remarks } = call("compile", options, bytesOf(source));
-  const stored = new Table(table);
-  const compiled = stored.kind() === "one agent" ? new Agent(stored) : new Robots(stored);
+  const stored = new InternalTable(table);
+  const compiled =
+    stored.kind() === "one agent" ? new InternalAgent(stored) : new InternalRobots(stored);
   return Object.assign(compiled, remarks);
 }

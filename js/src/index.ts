@@ -7,13 +7,13 @@ import { Table } from "./memory.js";
 import { Robots, Sites } from "./robots.js";
 
 export { forStatus, type Group, type Rule } from "./agent.js";
-export type { Decision, Refusal } from "./guard.js";
+export type { Decision, Refusal } from "./decision.js";
 export type { ServeOptions } from "./serving.js";
 export { robotsUrl, type Url } from "./url.js";
 export type { ContentUse, Preference, Usage } from "./usage.js";
-export type { Guard, Sites };
+export type { Agent, Guard, Robots, Sites };
 /** @internal The other entry points take the matcher from here, so that a program has only one. */
-export { Agent, Robots, Table };
+export { Agent as InternalAgent, Robots as InternalRobots, Table as InternalTable };
 
 /** The bytes of a table, or the same in base64. */
 export type Stored = Uint8Array | string;

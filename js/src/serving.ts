@@ -1,6 +1,6 @@
 // From a guard's decision to HTTP. `serve` and the middleware for Node share it.
 
-import type { Guard, Refusal } from "./guard.js";
+import type { Decision, Refusal } from "./decision.js";
 
 export interface ServeOptions<R = Request> {
   /** Logs what would be refused, and lets it through. */
@@ -14,6 +14,13 @@ interface Asked {
   readonly method: string | undefined;
   readonly url: string;
   header(name: "user-agent" | "if-none-match" | "host"): string | null | undefined;
+}
+
+/** What is needed here of a `Guard`. */
+interface Decider {
+  readonly etag: string;
+  isUnchanged(ifNoneMatch: string | null | undefined): boolean;
+  decide(header: string | null | undefined, url: string): Decision;
 }
 
 /** The guard's own response. */
@@ -30,6 +37,7 @@ export interface Signal {
 }
 
 const PLAIN_TEXT = { "Content-Type": "text/plain; charset=utf-8" };
+const REFUSAL = "robots.txt disallows this URL for your crawler\n";
 const TYPES: Record<string, string> = { reportOnly: "boolean", log: "function" };
 /** No name in DNS, with its port, is longer. */
 const MAX_LOGGED_HOST_LENGTH = 260;
@@ -49,7 +57,7 @@ export function checkOptions(options: object): void {
 }
 
 export function answer<R>(
-  site: Guard,
+  site: Decider,
   { method, url, header }: Asked,
   request: R,
   { reportOnly, log }: ServeOptions<R>,
@@ -72,8 +80,12 @@ export function answer<R>(
     report().catch(console.error);
     if (!reportOnly) {
       // The refusal is for this client alone, so no cache may keep it.
-      const headers = { ...PLAIN_TEXT, "Cache-Control": "no-store" };
-      return { status: 403, headers, body: "robots.txt disallows this URL for your crawler\n" };
+      const headers = {
+        ...PLAIN_TEXT,
+        "Cache-Control": "no-store",
+        "Content-Length": `${REFUSAL.length}`,
+      };
+      return { status: 403, headers, body: REFUSAL };
     }
   }
   return { value: `${decision.usage}`, varies: decision.varies };

@@ -2,21 +2,24 @@
 
 /// <reference path="../virtual.d.ts" preserve="true" />
 
-import { basename, join, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import type { Connect, Plugin, ResolvedConfig } from "vite";
 import { type Compiler, OWN_NAMES, textOf } from "./compiler.js";
 import { loadCommand } from "./host.js";
 import { type Guard, loadGuard } from "./index.js";
 import { middleware } from "./node.js";
 import type { Options } from "./options.js";
+import { advice } from "./vite/advice.js";
+import { astroHooks, type Framework, frameworkOf } from "./vite/frameworks.js";
 import {
-  adapterFolders,
-  astroHooks,
-  checkIsVisible,
-  svelteKitOf,
-  write,
-} from "./vite/frameworks.js";
-import { fail, failForOtherWriter, failForRoute, isRoute, readBack } from "./vite/output.js";
+  fail,
+  failForOtherWriter,
+  failForRoute,
+  isRoute,
+  listsRoute,
+  Output,
+} from "./vite/output.js";
 import { pathsOf, read, type SourceOptions } from "./vite/sources.js";
 
 /** The options of a guard, under the names that they have everywhere. */
@@ -40,7 +43,8 @@ let command: Compiler | undefined;
 
 /**
  * Gives the guard as `virtual:robots-dfa`, writes the robots.txt to serve, and guards `vite dev` and
- * `vite preview`. The build fails if anything else writes or serves that file.
+ * `vite preview`. The build fails if anything else writes or serves that file, or if the plugin
+ * can't confirm what is shipped.
  */
 export default function robots({
   files,
@@ -51,9 +55,14 @@ export default function robots({
   let paths: string[];
   let afterEdit: (() => void) | undefined;
   let compiled: { site: Guard; text: Uint8Array } | undefined;
-  let [isIntegration, hasWarnedOfBase, startedAt] = [false, false, 0];
-  /** The folders that have been given the file, and have not been read back yet. */
-  const written = new Set<string>();
+  let framework: Framework | undefined;
+  let isIntegration = false;
+  let isGuardImported = false;
+  let hasWarnedOfBase = false;
+  const output = new Output(
+    () => compile().text,
+    () => advice({ files, text, ...options }, config),
+  );
 
   function compile(warn = config.logger.warn) {
     if (compiled) return compiled;
@@ -79,16 +88,20 @@ export default function robots({
     name: "robots-dfa",
     // Its output hooks must come after those of other plugins, wherever the site lists it.
     enforce: "post",
+    // One instance sees the builds of all environments, and so knows every folder at the end.
+    sharedDuringBuild: true,
     configResolved(resolved) {
       config = resolved;
       paths = pathsOf({ files }, config);
-      if (config.command === "build" && !config.build.lib) checkIsVisible(config, isIntegration);
+      if (config.environments === undefined)
+        output.failAsUnsure("this Vite is older than version 6");
+      if (config.command === "build" && !config.build.lib)
+        framework = frameworkOf(config, isIntegration, output);
     },
     buildStart() {
       if (config.command !== "build") return;
-      startedAt = Date.now();
       for (const path of paths) this.addWatchFile(path);
-      if (!config.build.lib) compile((message) => this.warn(message));
+      if (framework) compile((message) => this.warn(message));
     },
     watchChange(path) {
       if (!paths.includes(resolve(path))) return;
@@ -98,6 +111,7 @@ export default function robots({
     resolveId: (id) => (id === ID ? RESOLVED_ID : undefined),
     load(id) {
       if (id !== RESOLVED_ID) return;
+      isGuardImported = true;
       const { table } = compile((message) => this.warn(message)).site;
       return `import { loadGuard } from "robots-dfa";\nexport default loadGuard("${Buffer.from(table).toString("base64")}");\n`;
     },
@@ -105,15 +119,20 @@ export default function robots({
       // Vite drops the assets of a server's build before this, though it may copy the public folder there.
       order: "post",
       handler({ dir }, bundle, isWrite) {
-        const [{ consumer, build }, kit] = [this.environment.config, svelteKitOf(config)];
-        if (build.lib) return;
-        const folders = kit ? [basename(kit.files.routes)] : [];
-        const route = [...this.getModuleIds()].find((id) => isRoute(id, folders));
+        const { consumer, build } = this.environment.config;
+        if (!framework || build.lib) return;
+        const { base, routeFolders, isFollowed } = framework;
+        const route = [...this.getModuleIds()].find((id) => isRoute(id, routeFolders));
         if (route) failForRoute(relative(config.root, route));
+        const hasRoute = Object.values(bundle).some(
+          (it) => it.type === "chunk" && listsRoute(it.code),
+        );
+        if (hasRoute && !isFollowed && consumer !== "client")
+          failForRoute("one of the server's routes");
         if ("robots.txt" in bundle) failForOtherWriter("robots.txt");
 
-        const base = kit ? `${kit.paths.base}/` : config.base;
-        if (base !== "/" && !hasWarnedOfBase && (!kit || consumer !== "client")) {
+        // A relative base, or the address of a CDN, says nothing about where the pages are served.
+        if (/^\/[^/]/.test(base) && !hasWarnedOfBase) {
           hasWarnedOfBase = true;
           this.warn(
             `the site is served from ${base}, but crawlers read only /robots.txt at the root of a host`,
@@ -121,27 +140,27 @@ export default function robots({
         }
         if (consumer !== "client" && !build.copyPublicDir) return;
         this.emitFile({ type: "asset", fileName: "robots.txt", source: compile().text });
-        if (isWrite && dir) written.add(dir);
-      },
-    },
-    writeBundle: {
-      order: "post",
-      sequential: true,
-      handler() {
-        // For a site with no client scripts, SvelteKit copies the plain file in place of a build.
-        const kit = svelteKitOf(config);
-        if (kit && config.build.ssr) write(join(kit.outDir, "output/client"), compile().text);
+        // Astro moves its folders, and has them read back in a hook of its own.
+        if (isWrite && dir && !isIntegration) output.expectIn(dir);
       },
     },
     closeBundle: {
       order: "post",
       sequential: true,
       handler(error) {
-        const [folders, kit] = [[...written], svelteKitOf(config)];
-        written.clear();
-        if (error || config.command !== "build") return;
-        if (kit && config.build.ssr) folders.push(...adapterFolders(kit, config.root, startedAt));
-        for (const folder of folders) readBack(folder, compile().text);
+        if (!error && framework) output.readAllBack();
+      },
+    },
+    buildApp: {
+      order: "post",
+      async handler({ environments }) {
+        // Without a framework, Vite builds only after this hook.
+        if (!framework || !Object.values(environments).some((it) => it.isBuilt)) return;
+        output.readAllBack();
+        const isOnlyServedByGuard =
+          isGuardImported && !existsSync(join(config.publicDir, "robots.txt"));
+        if (output.isEmpty && !framework.isFollowed && !isOnlyServedByGuard)
+          output.failAsUnsure("this build has no output for the client");
       },
     },
     configureServer: {
@@ -168,12 +187,8 @@ export default function robots({
       handler: ({ middlewares }) => void middlewares.use(guard),
     },
   };
-  const hooks = astroHooks(
-    plugin,
-    () => compile().text,
-    () => {
-      isIntegration = true;
-    },
-  );
+  const hooks = astroHooks(plugin, output, () => {
+    isIntegration = true;
+  });
   return { ...plugin, hooks };
 }

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:http2";
+import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { deflateRawSync } from "node:zlib";
 import { forStatus, loadRobots, loadSites, robotsUrl } from "robots-dfa";
@@ -95,7 +98,24 @@ test("known rules outlast a bot wall, and a part of a file is a failure", () => 
   assert.deepEqual(state(site), [false, false, true]);
   assert.throws(() => site.update({ status: null }), /`status` is null; give a number/);
   assert.throws(() => site.update(null), /give a fetch as an object/);
-  assert.throws(() => site.update({ status: 404, maxAge: 5 }), /`maxAge` is not read/);
+  for (const name of ["maxAge", "header"]) {
+    const message = `\`${name}\` is not read; the fields of a fetch are status, headers, body, now`;
+    assert.throws(() => site.update({ status: 404, [name]: 5 }), { name: "TypeError", message });
+  }
+  assert.throws(() => site.update({ status: 404, headers: ["ETag", "a"] }), /list of pairs/);
+});
+
+test("it takes the headers of node:http2", async (t) => {
+  const headers = { ETag: '"v1"', "Cache-Control": "max-age=600", "Set-Cookie": ["a=1", "b=2"] };
+  const server = createServer((_, response) => response.writeHead(200, headers).end(TEXT));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const client = connect(`http://127.0.0.1:${server.address().port}`);
+  t.after(() => client.close(() => server.close()));
+  const stream = client.request({ ":path": "/robots.txt" });
+  const [head] = await once(stream, "response");
+  const site = new CachedRobots();
+  site.update({ status: head[":status"], headers: head, body: await buffer(stream) }, 0);
+  assert.deepEqual([state(site), site.etag(), site.dueAt()], [[false, true, false], '"v1"', 600]);
 });
 
 test("null is no name", () => {

@@ -1,14 +1,17 @@
-// The plugin in Astro, SvelteKit and Nuxt. The first two start from the files that docs/site.md gives.
+// The plugin in real frameworks. Astro and SvelteKit start from the files that docs/site.md gives.
+// On Node 20 those two have their older majors, and the other frameworks are not installed.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { test } from "node:test";
 
 const RULES = "User-agent: *\nDisallow: /cart\n";
 const ROUTE = 'export const GET = () => new Response("User-agent: *");';
+
+const isCurrent = !process.version.startsWith("v20.");
 
 function filesUnder(heading) {
   const section = readFileSync("site.md", "utf8")
@@ -30,8 +33,8 @@ function run(root, files, ...commands) {
   }
   return commands
     .map((command) => {
-      const [program, ...args] = command.split(" ");
-      const { status, stdout, stderr } = spawnSync(resolve("node_modules/.bin", program), args, {
+      const { status, stdout, stderr } = spawnSync(`../node_modules/.bin/${command}`, {
+        shell: true,
         cwd: root,
         encoding: "utf8",
       });
@@ -101,11 +104,22 @@ test("Astro's build fails for a route, another writer, or the plugin in the wron
   }
 });
 
-const adapter = (name) =>
-  `import adapter from "@sveltejs/adapter-${name}"; export default { kit: { adapter: adapter() } };`;
+const recipe = filesUnder("With SvelteKit");
+
+/** The recipe with another adapter, or with more plugins. SvelteKit 2 has its options in a file of their own. */
+function svelteConfig(adapter, imports = "", plugins = "") {
+  const config = recipe["vite.config.js"]
+    .replace("adapter-node", `adapter-${adapter}`)
+    .replace("robots({", `${plugins}robots({`);
+  if (isCurrent) return { ...recipe, "vite.config.js": imports + config };
+  return {
+    "src/hooks.server.js": recipe["src/hooks.server.js"].replace("$app/env", "$app/environment"),
+    "vite.config.js": imports + config.replace("{ adapter: adapter() }", ""),
+    "svelte.config.js": `import adapter from "@sveltejs/adapter-${adapter}"; export default { kit: { adapter: adapter() } };`,
+  };
+}
 const svelte = {
-  ...filesUnder("With SvelteKit"),
-  "svelte.config.js": adapter("node"),
+  ...svelteConfig("node"),
   "static/robots.txt": RULES,
   "src/app.html":
     "<html><head>%sveltekit.head%</head><body><div>%sveltekit.body%</div></body></html>",
@@ -115,30 +129,28 @@ const svelte = {
 };
 const staticSvelte = {
   ...svelte,
-  "svelte.config.js": adapter("static"),
+  ...svelteConfig("static"),
   "static/docs/robots.txt": "Only the file at the root counts.",
   "src/routes/+layout.js": "export const prerender = true; export const csr = false;",
 };
 
 test("SvelteKit's recipe guards a server, and a site with no scripts ships the joined file", async (t) => {
-  assert.doesNotMatch(run("svelte", svelte, "vite build"), /warn|robots-dfa\]/i);
+  assert.doesNotMatch(run("svelte", svelte, "vite build"), /warn|robots-dfa|served from/i);
   await assertGuards(t, "svelte/build/index.js");
   run("static-svelte", staticSvelte, "vite build");
   assertIsJoined("static-svelte/build/robots.txt");
 });
 
 test("SvelteKit's build fails for a route, or a writer in the adapter's folder", () => {
-  const withSitemap = svelte["vite.config.js"].replace(
-    "sveltekit(),",
-    'sveltekit(), sitemap({ outDir: "build" }),',
-  );
+  const sitemap = ['import sitemap from "vite-plugin-sitemap";', 'sitemap({ outDir: "build" }), '];
+  const late = [
+    'import { writeFileSync } from "node:fs";',
+    '{ name: "late", buildApp: { order: "post", handler: async () => writeFileSync("build/robots.txt", "") } }, ',
+  ];
   for (const [files, message] of [
     [{ ...svelte, "src/routes/(seo)/robots.txt/+server.js": ROUTE }, /\+server.js is a route/],
     [
-      {
-        ...staticSvelte,
-        "vite.config.js": `import sitemap from "vite-plugin-sitemap";\n${withSitemap}`,
-      },
+      { ...staticSvelte, ...svelteConfig("static", ...(isCurrent ? late : sitemap)) },
       /writes .*build\/robots.txt too/,
     ],
   ]) {
@@ -146,24 +158,71 @@ test("SvelteKit's build fails for a route, or a writer in the adapter's folder",
   }
 });
 
-test("Nuxt's build fails with a command that works", () => {
-  const config =
-    'import robots from "robots-dfa/vite"; export default { vite: { plugins: [robots({ block: ["ai-training"] })] } };';
-  const page = { "app.vue": "<template><p>Hello</p></template>" };
-  let advice;
-  assert.throws(
-    () =>
-      run("nuxt", { ...page, "public/robots.txt": RULES, "nuxt.config.js": config }, "nuxt build"),
-    ({ message }) => {
-      advice = message.match(/npx (robots-dfa build .*robots.txt)/)?.[1];
-      return advice !== undefined;
-    },
-  );
-  run(
-    "nuxt",
-    { ...page, "rules.txt": RULES, "nuxt.config.js": "export default {};" },
-    `${advice} --block ai-training`,
-    "nuxt build",
-  );
-  assertIsJoined("nuxt/.output/public/robots.txt");
+const IMPORT = 'import robots from "robots-dfa/vite";';
+const OURS = 'robots({ block: ["ai-training"] })';
+
+/** Each has its files given the list of plugins, its command, and the robots.txt that it then serves. */
+const UNSURE = {
+  Nuxt: {
+    files: (ours) => ({
+      "app.vue": "<template><p>Hello</p></template>",
+      "nuxt.config.js": `${IMPORT} export default { vite: { plugins: [${ours}] } };`,
+    }),
+    command: "nuxt build",
+    served: ".output/public/robots.txt",
+  },
+  VitePress: {
+    files: (ours) => ({
+      "index.md": "# Hello",
+      ".vitepress/config.js": `${IMPORT} export default { vite: { plugins: [${ours}] } };`,
+    }),
+    command: "vitepress build",
+    served: ".vitepress/dist/robots.txt",
+  },
+  Laravel: {
+    files: (ours) => ({
+      "resources/app.js": "console.log(1);",
+      "vite.config.js": `${IMPORT} import laravel from "laravel-vite-plugin";
+        export default { plugins: [laravel(["resources/app.js"]), ${ours.replace("{", '{ files: ["public/robots.txt"],')}] };`,
+    }),
+    command: "vite build",
+    served: "public/robots.txt",
+  },
+};
+
+for (const [name, { files, command, served }] of Object.entries(UNSURE)) {
+  test(`${name}'s build fails with a command that works`, { skip: !isCurrent }, () => {
+    let advice;
+    assert.throws(
+      () => run(name, { ...files(OURS), "public/robots.txt": RULES }, command),
+      ({ message }) => {
+        advice = message.match(/npx (robots-dfa build .*robots.txt)/)?.[1];
+        return advice !== undefined;
+      },
+    );
+    run(name, { ...files(""), "rules.txt": RULES }, advice, command);
+    assertIsJoined(`${name}/${served}`);
+  });
+}
+
+test("React Router ships the joined file, and fails for a route of any name", {
+  skip: !isCurrent,
+}, () => {
+  const site = (routes, config) => ({
+    "package.json":
+      '{ "type": "module", "dependencies": { "@react-router/node": "*", "isbot": "*" } }',
+    "public/robots.txt": RULES,
+    "vite.config.js": `${IMPORT} import { reactRouter } from "@react-router/dev/vite";
+      export default { plugins: [reactRouter(), ${OURS}] };`,
+    "react-router.config.js": `export default { ${config} };`,
+    "app/root.jsx": "export default () => <html lang='en'><body>Hello</body></html>;",
+    "app/routes.js": `export default [${routes}];`,
+    "app/seo.js": 'export const loader = () => new Response("User-agent: *\\nDisallow: /route");',
+  });
+  run("router", site("", "prerender: true"), "react-router build");
+  assertIsJoined("router/build/client/robots.txt");
+  for (const config of ['prerender: ["/robots.txt"]', ""]) {
+    const files = site('{ path: "robots.txt", file: "seo.js" }', config);
+    assert.throws(() => run("router", files, "react-router build"), /is a route for \/robots.txt/);
+  }
 });

@@ -5,9 +5,13 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import nodeFetch from "node-fetch";
 import { politeFetch } from "robots-dfa/compile";
-import { Agent, fetch as undiciFetch } from "undici";
+import * as forGlobalFetch from "undici";
 import { RULES, refusal, site } from "./sites.mjs";
+
+// Node's own `fetch` takes only a dispatcher of undici 7. Version 8 needs Node 22.
+const undici = process.version.startsWith("v20.") ? forGlobalFetch : await import("undici-8");
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
@@ -84,8 +88,8 @@ test("an abort ends a stalled request after a garbage collection", async () => {
 });
 
 /** A dispatcher that notes the path of each request, as a proxy would see it. */
-function proxy(t) {
-  const [seen, agent] = [[], new Agent()];
+function proxy(t, client = forGlobalFetch) {
+  const [seen, agent] = [[], new client.Agent()];
   t.after(() => agent.destroy());
   const dispatcher = agent.compose((dispatch) => (options, handler) => {
     seen.push(options.path);
@@ -104,7 +108,7 @@ test("the rules take the way of the page: its dispatcher, or the `fetch` option"
       (dispatcher) =>
         politeFetch({
           agent: "a",
-          fetch: (input, init) => undiciFetch(input, { ...init, dispatcher }),
+          fetch: (input, init) => forGlobalFetch.fetch(input, { ...init, dispatcher }),
         })(`${url}/302?/a`),
       all,
     ],
@@ -128,4 +132,40 @@ test("the rules get the call's Authorization, and no other origin does", async (
     [log, host.log, next.log].map((it) => it.map(({ headers }) => headers.authorization)),
     [["secret", "secret"], [undefined], [undefined, undefined]],
   );
+});
+
+test("undici's fetch takes its own FormData, and a Request of either kind", async (t) => {
+  const { url, log } = await site();
+  for (const client of [undici.fetch, undefined]) {
+    const get = politeFetch({ agent: "FooBot", fetch: client });
+    const body = new undici.FormData();
+    body.append("name", "Kim");
+    body.append("file", new Blob(["content"]), "a.txt");
+    await get(`${url}/307?/a`, { method: "POST", body });
+    assert.match(log.at(-1).body, /name="name"\s+Kim.*filename="a.txt".*content/s);
+    assert.match(log.at(-1).headers["content-type"], /^multipart\/form-data; boundary=/);
+
+    for (const Kind of [undici.Request, Request]) {
+      const init = { method: "PUT", body: "data", headers: { Cookie: "c" } };
+      assert.equal(await (await get(new Kind(`${url}/307?/a`, init))).text(), "page");
+      const { method, body, headers } = log.at(-1);
+      assert.deepEqual([method, body, headers.cookie], ["PUT", "data", "c"]);
+      await assert.rejects(get(new Kind(`${url}/private`)), { reason: "disallowed" });
+      const aborted = new Kind(url, { signal: AbortSignal.abort() });
+      await assert.rejects(get(aborted), { name: "AbortError" });
+      await assert.rejects(get.allows(aborted), { name: "AbortError" });
+    }
+  }
+  const { seen, dispatcher } = proxy(t, undici);
+  await politeFetch({ agent: "a", fetch: undici.fetch })(
+    new undici.Request(`${url}/a`, { dispatcher }),
+  );
+  assert.deepEqual(seen, ["/a"]);
+});
+
+test("node-fetch is refused by name, and its site is not blamed", async () => {
+  const get = politeFetch({ agent: "FooBot", fetch: nodeFetch });
+  const { url } = await site();
+  for (const call of [get, get.allows])
+    await assert.rejects(call(url), { name: "TypeError", message: /node-fetch/ });
 });

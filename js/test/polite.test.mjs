@@ -115,31 +115,12 @@ test("it revalidates with the ETag, and keeps to Retry-After", async (t) => {
   );
 });
 
-test("a Crawl-delay spaces requests, a signal ends the wait, and a long wait is an error", async () => {
-  const delayed = (seconds) => site(`User-agent: *\nCrawl-delay: ${seconds}`);
-  const [quick, slow, get] = [
-    await delayed(0.1),
-    await delayed(40),
-    politeFetch({ agent: "FooBot" }),
-  ];
-  const start = Date.now();
-  await Promise.all([0, 1, 2, 3].map((n) => get(`${quick.url}/${n}`)));
-  assert.ok(quick.log.slice(1).every(({ at }, n) => at - start >= 99 * n));
-
-  await get(`${slow.url}/a`);
-  const controller = new AbortController();
-  const waiting = refusal(get(`${slow.url}/b`, { signal: controller.signal }));
-  const { reason, retryAt } = await refusal(get(`${slow.url}/c`));
-  assert.ok(reason === "delayed" && retryAt > Date.now() / 1000 + 60);
-  controller.abort();
-  assert.deepEqual([(await waiting).name, slow.log.length], ["AbortError", 2]);
-});
-
 test("the cache keeps the last 10,000 sites", async (t) => {
   let fetches = 0;
   const real = globalThis.fetch;
   t.after(() => Object.assign(globalThis, { fetch: real }));
-  globalThis.fetch = async () => new Response(`${RULES}${fetches++}`);
+  globalThis.fetch = async () =>
+    new Response(RULES, { headers: { "Content-Length": RULES.length, Number: fetches++ } });
   const get = politeFetch({ agent: "FooBot" });
   for (let n = 0; n <= 10_000; n++) await get.allows(`https://${n}.example/`);
   await get.allows("https://1.example/");
@@ -181,6 +162,7 @@ test("`agent` gives the site's rules, and an unreachable site says why", async (
   );
   const busy = await site((_, response) => response.writeHead(503).end());
   await assert.rejects(get.agent(busy.url), { reason: "unreachable", message: /status 503/ });
+  await assert.rejects(get.allows(`${busy.url}/a`), { reason: "unreachable" });
   const broken = await site((request) => request.socket.destroy());
   const { reason, cause } = await refusal(get(`${broken.url}/a`));
   assert.deepEqual([reason, cause instanceof TypeError], ["unreachable", true]);
@@ -193,6 +175,9 @@ test("a page's Retry-After holds its site's later requests, for up to a day", as
     [429, "120", 120],
     [503, date, 7200],
     [429, "9999999", 86_400],
+    [429, ["7200", "120"], 7200],
+    [429, "120,7200", 7200],
+    [503, ["120", date], 7200],
     [500, "120"],
     [429, "soon"],
   ]) {

@@ -201,9 +201,10 @@ for (const [name, front] of Object.entries(fronts)) {
         [+status, bodies[body], signal, vary, ...caching],
         row,
       );
+      if (status === "403") assert.equal(get("content-length"), "47", row);
       const verb = status === "403" ? "refused" : reportOnly && "would refuse";
       const lines = log.mock.calls.map((call) =>
-        call.arguments[0].replace(/ [A-Za-z]+ at .*: Disallow/, ""),
+        call.arguments[0].replace(/ [A-Za-z-]+ at .*: Disallow/, ""),
       );
       assert.deepEqual(lines, verb ? [`${verb}: /cart (on e.example)`] : [], row);
     }

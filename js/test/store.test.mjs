@@ -6,7 +6,9 @@ import { politeFetch } from "robots-dfa/compile";
 import { RULES, site } from "./sites.mjs";
 
 const verdict = (url, options) =>
-  politeFetch({ agent: "FooBot", ...options }).allows(`${url}/private`);
+  politeFetch({ agent: "FooBot", ...options })
+    .allows(`${url}/private`)
+    .catch((error) => error.reason);
 
 test("processes share the rules and the back-off, and each crawler has its own", async (t) => {
   const warn = t.mock.method(console, "warn", () => {});
@@ -53,7 +55,7 @@ test("a store that is damaged, throws or hangs costs a fetch and a warning, and 
       const allows = await verdict(url, { store: { get, set }, timeout: 1 });
       assert.deepEqual(
         [allows, log.length, warn.mock.callCount(), set.mock.callCount()],
-        [false, 1, 1, +isReplaced],
+        [status === 200 ? false : "unreachable", 1, 1, +isReplaced],
         `${get} ${status}`,
       );
     }
@@ -74,10 +76,40 @@ test("rules that were out of reach while the store was down count when it is bac
   const get = politeFetch({ agent: "FooBot", store });
   const clock = t.mock.method(Date, "now");
   for (const [day, expected] of [
-    [2, [false, false]],
+    [2, ["unreachable", "unreachable"]],
     [3, [true, false]],
   ]) {
     clock.mock.mockImplementation(() => real() + day * 86_400_000);
-    assert.deepEqual([await get.allows(`${url}/a`), await get.allows(`${url}/private`)], expected);
+    const ask = (path) => get.allows(url + path).catch((error) => error.reason);
+    assert.deepEqual([await ask("/a"), await ask("/private")], expected);
+  }
+});
+
+test("another process's 403 never replaces a file, in this process or in the store", async (t) => {
+  const real = Date.now;
+  const clock = t.mock.method(Date, "now");
+  for (const isRaceLost of [false, true]) {
+    clock.mock.mockImplementation(real);
+    const waiting = [];
+    const { url } = await site((_, response) => {
+      if (waiting.push(response) === 2) waiting[0].end(RULES);
+      if (waiting.length > 2) response.writeHead(403).end();
+    });
+    const map = new Map();
+    // The slower process may read the store before the file is there, and write to it afterwards.
+    const slow = isRaceLost ? { get() {}, set: (key, bytes) => map.set(key, bytes) } : map;
+    const get = politeFetch({ agent: "FooBot", store: map });
+    const first = get.allows(`${url}/private`);
+    while (waiting.length === 0) await new Promise(setImmediate);
+    const second = verdict(url, { store: slow });
+    assert.equal(await first, false);
+    clock.mock.mockImplementation(() => real() + 1000);
+    waiting[1].writeHead(403).end();
+    assert.equal(await second, isRaceLost);
+    clock.mock.mockImplementation(() => real() + 2 * 86_400_000);
+    assert.deepEqual(
+      [await get.allows(`${url}/private`), await verdict(url, { store: map })],
+      [false, false],
+    );
   }
 });

@@ -1,5 +1,6 @@
 // The plugin, in real Vite.
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
@@ -195,6 +196,11 @@ test("a base gets a warning, and a library gets no file", async () => {
   const { config, said } = project("base", RULES);
   await build({ ...config, base: "/docs/" });
   assert.match(said.join(), /served from \/docs\/, but crawlers read only/);
+  for (const base of ["./", "https://cdn.example/assets/"]) {
+    const { config, said } = project("base", RULES);
+    await build({ ...config, base });
+    assert.deepEqual(said, []);
+  }
   const library = project("library", undefined, { files: [], block: ["CCBot"] });
   await build({
     ...library.config,
@@ -226,4 +232,35 @@ test("a name in `exempt` takes a crawler out of a blocked kind", async () => {
   });
   await build(config);
   assert.deepEqual([/GPTBot/.test(served()), /Amazonbot/.test(served()), said], [true, false, []]);
+});
+
+test("a build that the plugin can't follow fails, with a command that has the user's options", async () => {
+  const options = {
+    block: ["ai-training", "FooBot"],
+    exempt: [],
+    open: ["/it's*"],
+    unlisted: true,
+    families: false,
+    sourceLimit: 9000,
+    lints: "warn",
+  };
+  const sure = project("sure", RULES, { ...options, text: "Sitemap: https://e.example/s" });
+  await build(sure.config);
+  const kit = { name: "vite-plugin-sveltekit-setup", api: { settings: {} } };
+  for (const [plugins, outDir, message] of [
+    [[kit], "dist", /version of SvelteKit/],
+    [[], "public/build", /only a part of the folder/],
+  ]) {
+    const { config } = project("unsure", RULES, { ...options, text: "" });
+    const failure = await build({
+      ...config,
+      plugins: [...config.plugins, ...plugins],
+      build: { outDir },
+    }).catch((error) => error);
+    assert.match(failure.message, message);
+    writeFileSync("rules.txt", RULES);
+    writeFileSync("more-rules.txt", "Sitemap: https://e.example/s");
+    execSync(failure.message.replace(/.*npx /s, "node_modules/.bin/"));
+    assert.equal(readFileSync("unsure/public/robots.txt", "utf8"), sure.served());
+  }
 });

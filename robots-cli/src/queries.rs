@@ -28,6 +28,9 @@ pub struct Queries {
     /// The crawler's name, or its User-Agent header
     #[arg(long, value_name = "NAME", default_value = "*")]
     agent: OsString,
+    /// Whether to answer for the address of a sitemap too, if the crawler may not fetch that.
+    #[arg(skip)]
+    pub reports_blocked_sitemaps: bool,
 }
 
 /// Answers for an agent and a URL.
@@ -95,7 +98,12 @@ impl Queries {
             });
         }
         let mut has_warned = false;
-        sitemap::read_all(&self.sitemap, &loaded.sitemaps(), |kind, url| {
+        // The `standard` dialect reads a URL as a client does, and Google's parser leaves that to its crawler.
+        let requested = |url: &[u8]| match loaded.dialect() {
+            Dialect::Google => as_requested(url),
+            _ => url.to_vec(),
+        };
+        let sitemaps = sitemap::read_all(&self.sitemap, &loaded.sitemaps(), |kind, url| {
             let mut fetcher = fetcher_of(kind, self.agent.as_encoded_bytes());
             if let Some(name) = fetcher.take_if(|_| loaded.has_one_agent())
                 && !std::mem::replace(&mut has_warned, true)
@@ -104,10 +112,17 @@ impl Queries {
                     "the rules are one crawler's, so media are not judged as {name}"
                 ));
             }
-            // The `standard` dialect reads a URL as a client does, and Google's parser leaves that to its crawler.
-            let url = if loaded.dialect() == Dialect::Google { &as_requested(url) } else { url };
-            ask(fetcher.map(str::as_bytes), url, out).map(|it| status = status.max(Some(it)))
+            let answered = ask(fetcher.map(str::as_bytes), &requested(url), out)?;
+            status = status.max(Some(answered));
+            Ok(())
         })?;
+        for address in sitemaps.iter().filter(|_| self.reports_blocked_sitemaps) {
+            let url = requested(address);
+            let agent = loaded.agent(self.agent.as_encoded_bytes(), &url)?;
+            if agent.is_some_and(|agent| !agent.allows(&url)) {
+                status = status.max(Some(ask(None, &url, out)?));
+            }
+        }
         status.context("no URL to check: give some as arguments or on standard input")
     }
 

@@ -2,7 +2,7 @@
 
 use memchr::memchr;
 use robots_core::internal::{Origin, escaped_octet, is_relative};
-use serde_json::Value;
+use serde::Deserialize;
 
 use crate::lines::Fault;
 
@@ -14,8 +14,27 @@ pub struct Request {
     pub host: Option<Vec<u8>>,
 }
 
-/// The request on a line. It is `None` for an entry of a log that asks for no URL, as a port scan does.
-pub fn parse(line: &[u8]) -> Result<Option<Request>, Fault> {
+/// What a line of a log stands for.
+pub enum Entry {
+    Request(Request),
+    /// It asks for no URL, as a port scan does.
+    WithoutUrl,
+    /// A Worker sent it while it answered a visitor, whose request has a line of its own.
+    Subrequest,
+}
+
+impl From<Option<Request>> for Entry {
+    fn from(request: Option<Request>) -> Self {
+        request.map_or(Self::WithoutUrl, Self::Request)
+    }
+}
+
+/// The formats that are read, for a message.
+pub const FORMATS: &str = "the combined format of nginx and Apache, the JSON lines of Caddy or of \
+    Cloudflare's Logpush, and `HEADER<TAB>URL` lines";
+const UNKNOWN_FORMAT: Fault = "is not in a known format";
+
+pub fn parse(line: &[u8]) -> Result<Entry, Fault> {
     // In the combined format, the request follows the time, and no tab stands before that.
     let after_time =
         memchr(b']', line).filter(|&at| !line[..at].contains(&b'\t') && line[..at].contains(&b'['));
@@ -24,9 +43,9 @@ pub fn parse(line: &[u8]) -> Result<Option<Request>, Fault> {
     } else if let Some(at) =
         after_time.filter(|&at| line[at..].contains(&b'"') || !line.contains(&b'\t'))
     {
-        of_log(&line[..at], &line[at + 1..])
+        of_log(&line[..at], &line[at + 1..]).map(Entry::from)
     } else {
-        of_columns(line).map(Some)
+        of_columns(line).map(Entry::Request)
     }
 }
 
@@ -40,25 +59,62 @@ fn request(header: &[u8], url: &[u8], host: Option<&[u8]>) -> Option<Request> {
     })
 }
 
-/// A line of Cloudflare's Logpush, from its dataset of HTTP requests, or of Caddy's access log.
-fn of_json(line: &[u8]) -> Result<Option<Request>, Fault> {
-    let entry: Value = serde_json::from_slice(line).map_err(|_| "is no whole JSON object")?;
-    let text = |pointer: &str| entry.pointer(pointer).and_then(Value::as_str).map(str::as_bytes);
-    if let Some(url) = text("/ClientRequestURI") {
-        let header = text("/ClientRequestUserAgent")
+/// The fields that are needed from Cloudflare's dataset of HTTP requests, and from Caddy's access log. A line
+/// may be large, so the others are skipped and not stored.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct JsonLine {
+    #[serde(rename = "ClientRequestURI")]
+    client_request_uri: Option<String>,
+    client_request_user_agent: Option<String>,
+    client_request_host: Option<String>,
+    client_request_source: Option<String>,
+    worker_subrequest: Option<bool>,
+    #[serde(rename = "logger")]
+    logger: Option<String>,
+    #[serde(rename = "request")]
+    request: Option<CaddyRequest>,
+}
+
+#[derive(Deserialize)]
+struct CaddyRequest {
+    uri: String,
+    host: Option<String>,
+    #[serde(default)]
+    headers: CaddyHeaders,
+}
+
+#[derive(Default, Deserialize)]
+struct CaddyHeaders {
+    #[serde(default, rename = "User-Agent")]
+    user_agent: Vec<String>,
+}
+
+fn of_json(line: &[u8]) -> Result<Entry, Fault> {
+    const OTHER_JSON: Fault =
+        "is JSON, but neither Caddy's access log nor Logpush with ClientRequestURI";
+    let entry: JsonLine = serde_json::from_slice(line)
+        .map_err(|error| if error.is_data() { OTHER_JSON } else { "is not a whole JSON object" })?;
+    if let Some(url) = entry.client_request_uri {
+        let is_of_worker =
+            entry.client_request_source.is_some_and(|it| it.starts_with("edgeWorker"));
+        if is_of_worker || entry.worker_subrequest == Some(true) {
+            return Ok(Entry::Subrequest);
+        }
+        let header = entry
+            .client_request_user_agent
             .ok_or("has no ClientRequestUserAgent; add that field to the Logpush job")?;
-        return Ok(request(header, url, text("/ClientRequestHost")));
+        let host = entry.client_request_host;
+        return Ok(
+            request(header.as_bytes(), url.as_bytes(), host.as_deref().map(str::as_bytes)).into()
+        );
     }
     // Caddy's log of errors has the request too, which would then count twice.
-    let is_access = text("/logger").is_none_or(|it| it.starts_with(b"http.log.access"));
-    let url = text("/request/uri")
-        .filter(|_| is_access)
-        .ok_or("is JSON, but neither Caddy's access log nor Logpush with ClientRequestURI")?;
-    Ok(request(
-        text("/request/headers/User-Agent/0").unwrap_or_default(),
-        url,
-        text("/request/host"),
-    ))
+    let is_access = entry.logger.is_none_or(|it| it.starts_with("http.log.access"));
+    let CaddyRequest { uri, host, headers } =
+        entry.request.filter(|_| is_access).ok_or(OTHER_JSON)?;
+    let header = headers.user_agent.first().map_or("", String::as_str);
+    Ok(request(header.as_bytes(), uri.as_bytes(), host.as_deref().map(str::as_bytes)).into())
 }
 
 /// A line of the combined format, in two parts around the end of its time.
@@ -126,11 +182,13 @@ fn next_quoted(rest: &mut &[u8]) -> Option<Vec<u8>> {
 fn of_columns(line: &[u8]) -> Result<Request, Fault> {
     // A header may have a tab, and a URL may not. A spreadsheet leaves tabs at the end.
     let line = if line.trim_ascii_end().contains(&b'\t') { line.trim_ascii_end() } else { line };
-    let tab = line.iter().rposition(|&byte| byte == b'\t');
-    let tab =
-        tab.ok_or("has no tab, and is in no known log format; give a log, or `HEADER<TAB>URL`")?;
-    let (header, url) = (line[..tab].trim_ascii(), line[tab + 1..].trim_ascii());
-    request(header, url, None).ok_or(if is_url(header) {
+    let tab = line.iter().rposition(|&byte| byte == b'\t').ok_or(UNKNOWN_FORMAT)?;
+    let header = line[..tab].trim_ascii();
+    let url = line[tab + 1..].trim_ascii();
+    request(header, url, None).ok_or(if header.contains(&b'\t') {
+        // CloudFront's log has many columns with tabs between them.
+        UNKNOWN_FORMAT
+    } else if is_url(header) {
         "has its columns swapped; give `HEADER<TAB>URL`"
     } else if url.is_empty() {
         "has an empty URL"

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::lines::Fault;
 use crate::output;
+use crate::requests::FORMATS;
 
 /// For each fault, how many lines have it, and the number of the first.
 #[derive(Default)]
@@ -23,7 +24,7 @@ impl Skipped {
         let commonest = self.0.iter().min_by_key(|(_, (count, number))| (Reverse(*count), *number));
         if let Some((fault, (_, number))) = commonest.filter(|_| total > read) {
             bail!(
-                "{total} of {} lines can't be judged, such as line {number}, which {fault}",
+                "{total} of {} lines can't be judged, such as line {number}, which {fault}; the formats that are read are {FORMATS}",
                 total + read
             );
         }

@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use robots_compile::internal::crawlers;
-use robots_compile::internal::text::{char_boundary, visible_field};
+use robots_compile::internal::text::{char_boundary, some_of, visible_field};
 use robots_core::internal::{UNLISTED_NAME, looks_like_a_robot};
 
 use crate::output;
 
-/// How many different unknown robots are counted, and how many of them are shown.
+/// How many rows of each table are shown.
+const SHOWN_ROWS: usize = 10;
+/// How many different unknown robots are counted.
 const MAX_UNKNOWN: usize = 10_000;
-const SHOWN_UNKNOWN: usize = 10;
 const MAX_HEADER_LEN: usize = 200;
 
 #[derive(Default)]
@@ -69,7 +70,7 @@ impl<'g> Tally<'g> {
         section(" refused  crawler and rule", by_rule.map(line));
         let refused = self.by_crawler.iter().map(|(name, counts)| (*name, counts[1]));
         point_out_harm(&Vec::from_iter(refused.filter(|(_, count)| *count > 0)), is_shut_out);
-        let unknown = most_first(&self.unknown, |count| format!("{count:>8}")).take(SHOWN_UNKNOWN);
+        let unknown = most_first(&self.unknown, |count| format!("{count:>8}"));
         let heading = "requests  robots that the guard does not know; --crawlers takes a name";
         section(
             heading,
@@ -88,7 +89,11 @@ fn most_first<K, V: Ord>(
 }
 
 fn section(heading: &str, lines: impl Iterator<Item = String>) {
-    let lines = Vec::from_iter(lines);
+    let mut lines = Vec::from_iter(lines);
+    if lines.len() > SHOWN_ROWS + 1 {
+        let more = lines.split_off(SHOWN_ROWS).len();
+        lines.push(format!("{:>8}  and {more} more rows", "…"));
+    }
     if !lines.is_empty() {
         output::remark(format_args!("\n{heading}\n{}", lines.join("\n")));
     }
@@ -140,7 +145,7 @@ fn point_out_harm(refused: &[(&str, usize)], is_shut_out: impl Fn(&str) -> bool)
         names.push(name);
     }
     for (harm, (total, names)) in by_harm {
-        let names = names.join(", ");
+        let names = some_of(names.into_iter().map(String::from));
         output::hint(format_args!("{total} of the refusals ({names}) are of {harm}"));
     }
 }

@@ -50,6 +50,8 @@ pub fn name_in_header<'n, T, I>(
 where
     I: Iterator<Item = (&'n [u8], Reach, T)>,
 {
+    // Some crawlers send their header in quotes.
+    let ([b'\'' | b'"', header @ ..] | header) = header;
     let mut carry = 1;
     for block in (0..header.len()).step_by(64) {
         let separators = separators(header, block);

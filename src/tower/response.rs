@@ -48,7 +48,10 @@ impl<F> GuardFuture<F> {
 
     /// A refusal is for this client alone, so no cache may keep it.
     pub(super) fn refusal<B>(request: &Request<B>) -> Self {
-        Self::own(plain_text(StatusCode::FORBIDDEN, "no-store", REFUSAL, request))
+        let mut response = plain_text(StatusCode::FORBIDDEN, "no-store", REFUSAL, request);
+        // A server would take the empty body of a HEAD for the length of a GET's.
+        response.headers_mut().insert(CONTENT_LENGTH, REFUSAL.len().into());
+        Self::own(response)
     }
 
     fn own(response: Response<&'static [u8]>) -> Self {

@@ -222,3 +222,18 @@ fn access_is_all_some_or_nothing_exactly_as_the_paths_say() {
     }
     assert!([Access::All, Access::Some, Access::Nothing].iter().all(|it| kinds.contains(it)));
 }
+
+#[test]
+fn a_header_in_quotes_is_read_without_them() {
+    let site = robots_dfa::guard!(
+        text = "User-agent: *\nDisallow: /\nUser-agent: DuckDuckBot\nUser-agent: Titan\nDisallow: /cart",
+        unlisted = on
+    );
+    for header in ["DuckDuckBot-Https/1.1; (+https://duckduckgo.com/duckduckbot)", "Titan/1.0"] {
+        for quote in ['\'', '"'] {
+            let header = format!("{quote}{header}{quote}");
+            let is_refused = |url| matches!(site.decide(&header, url), Decision::Refuse(_));
+            assert_eq!(["/cart", "/shop"].map(is_refused), [true, false], "{header}");
+        }
+    }
+}

@@ -87,6 +87,9 @@ fn it_answers_as_the_table_says() {
         let found =
             ["Content-Signal", "Vary", "Cache-Control", "ETag"].map(|it| joined(&head.headers, it));
         assert_eq!(found, [signal, vary, caching, tag], "{row}");
+        if status == "403" {
+            assert_eq!(joined(&head.headers, "Content-Length"), "47", "{row}");
+        }
         let verb = (status == "403")
             .then_some("refused ")
             .or((report_only == "yes").then_some("would refuse "));

@@ -133,8 +133,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 #[test]
 fn a_file_that_the_script_writes_rebuilds_only_when_its_template_changes() {
-    for more in ["", r#"compiler.build("other.txt", "other")?;"#] {
-        let workspace = Workspace::new("generating");
+    for (name, more) in
+        [("generating", ""), ("generating-more", r#"compiler.build("other.txt", "other")?;"#)]
+    {
+        let workspace = Workspace::new(name);
         workspace.write("member/build.rs", &GENERATING_SCRIPT.replace("// MORE", more));
         workspace.write("member/other.txt", "# other");
         workspace.write("member/template.txt", "User-agent: *\n{}: /a");
@@ -142,8 +144,8 @@ fn a_file_that_the_script_writes_rebuilds_only_when_its_template_changes() {
         workspace.write("member/src/main.rs", program);
         let (output, log) = workspace.run();
         assert_eq!(output, "false", "{log}");
-        let (_, log) = workspace.run();
-        assert!(!log.contains("Compiling generating"), "{log}");
+        let (_, log) = workspace.cargo(&["build", "--verbose"]);
+        assert!(log.contains("Fresh generating"), "{log}");
         workspace.write("member/template.txt", "User-agent: *\n{}: /b");
         assert_eq!(workspace.run().0, "true");
     }
@@ -169,8 +171,8 @@ fn two_checkouts_give_the_same_tables() {
         }
         print!("{:?}", (guards.map(|it| it.robots().table()), rules::include_robots!("sites").table()));
     }"#;
-    let [first, second] = [1, 2].map(|_| {
-        let workspace = Workspace::new("located");
+    let [first, second] = ["located", "moved"].map(|name| {
+        let workspace = Workspace::new(name);
         let paths = ["member/a/b.txt", "outside.txt"]
             .map(|it| format!("{:?}", workspace.0.path().join(it)));
         workspace.write("member/build.rs", script);

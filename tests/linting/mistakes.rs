@@ -162,7 +162,15 @@ fn sitemaps_and_patterns_that_miss_their_mark() {
     );
     assert_finds(
         Lint::PlaceholderInPattern,
-        &["UA *|Disallow: /orders/:id", "UA *|Disallow: /a/{id}/b", "UA *|Allow: /[...slug]"],
+        &[
+            "UA *|Disallow: /orders/:id",
+            "UA *|Disallow: /a/{id}/b",
+            "UA *|Allow: /[...slug]",
+            "UA *|Disallow: /{{site.private}}/",
+            "UA *|Disallow: /a-{{ site.private }}",
+            "UA *|Disallow: /${PRIVATE}/",
+            "UA *|Disallow: /<%=private%>/",
+        ],
         &["UA *|Disallow: /wiki/Special:Search", "UA *|Disallow: /a?b[]=:1"],
     );
     assert_finds(

@@ -225,8 +225,11 @@ fn lints_find_typos_and_contradictions_but_not_other_softwares_labels() {
             Some((Lint::ConflictingPreferences, "says no")),
         ),
     ] {
-        let compiled =
-            Compiler::new().agent("FooBot").usage(true).compile(format!("User-agent: *\n{lines}")).unwrap();
+        let compiled = Compiler::new()
+            .agent("FooBot")
+            .usage(true)
+            .compile(format!("User-agent: *\n{lines}"))
+            .unwrap();
         match (compiled.warnings(), expected) {
             ([], None) => {}
             ([found], Some((lint, text)))

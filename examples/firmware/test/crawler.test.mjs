@@ -45,10 +45,7 @@ test("it obeys a 200, keeps it through a reset, and renews it with a 304", async
   const at = await device(t);
   const first = await at(0);
   assert.deepEqual([first.lines, first.sleepsFor], [["/robots.txt", ARCHIVE, FORECAST], 600]);
-  assert.match(
-    first.output,
-    /latest.json: skipped.*forecast: 200, 5 bytes.*today: skipped/s,
-  );
+  assert.match(first.output, /latest.json: skipped.*forecast: 200, 5 bytes.*today: skipped/s);
   assert.ok(first.times[2] - first.times[1] >= 300, "it waits for the Crawl-delay");
   const second = await at(600);
   assert.deepEqual([second.lines, second.flash], [[ARCHIVE, FORECAST], first.flash]);

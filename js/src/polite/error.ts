@@ -25,3 +25,6 @@ export const RobotsError = class RobotsError extends Error {
   new (url: string, why: string, reason: Reason, options?: { cause?: unknown }): RobotsError;
   readonly prototype: RobotsError;
 };
+
+/** The `fetch` option does not give what `fetch` gives. That is the caller's mistake, and not a site's. */
+export class UnfitClientError extends TypeError {}

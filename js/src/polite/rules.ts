@@ -1,28 +1,23 @@
 // One site's rules, from the store or from the site.
 
 import { CachedRobots, type Fetch } from "../cached.js";
-import { MAX_SOURCE_LENGTH } from "../compiler.js";
-import { RobotsError } from "./error.js";
-import { follow } from "./redirects.js";
+import { type Caller, download } from "./download.js";
+import { RobotsError, UnfitClientError } from "./error.js";
+import { Queue } from "./queue.js";
 import type { Settings } from "./settings.js";
 import { load, STORE_TIMEOUT, save } from "./store.js";
 import { now, wait } from "./waiting.js";
 
-/** RFC 9309, section 2.3.1.2. */
-const MAX_REDIRECTS = 5;
-
-/** What the request for the rules takes from the call that starts it. */
-export interface Caller {
-  readonly authorization: string | null;
-  /** Node's option for a proxy. */
-  readonly dispatcher: unknown;
-  /** It ends the caller's wait, and not the fetch, which others may share. */
-  readonly signal: AbortSignal | undefined;
+interface Loading {
+  readonly done: Promise<void>;
+  readonly deadline: number;
+  readonly controller: AbortController;
 }
 
 export class SiteRules {
   cached: CachedRobots;
-  #loading: { readonly done: Promise<void>; readonly deadline: number } | undefined;
+  readonly #callers = new Queue();
+  #loading: Loading | undefined;
   /** What this process last learnt of a fetch, for the error of an unreachable site. */
   #outcome: { readonly why: string; readonly cause?: unknown } | undefined;
 
@@ -33,22 +28,22 @@ export class SiteRules {
     this.cached = new CachedRobots(settings.options);
   }
 
-  /** Gets the rules anew if they are due. Calls at the same time share one fetch. */
+  /** Gets the rules anew if they are due. Calls at the same time share one fetch, and end in their order. */
   async refresh(caller: Caller): Promise<void> {
-    if (!this.cached.isDue()) return;
-    if (this.#loading === undefined || this.#loading.deadline < now()) {
-      const { timeout, store } = this.settings;
-      const done = this.#load(caller).finally(() => {
-        this.#loading = undefined;
-      });
-      this.#loading = { done, deadline: now() + timeout + 1 + (store ? 2 * STORE_TIMEOUT : 0) };
+    if (!this.cached.isDue() && this.#callers.isEmpty) return;
+    try {
+      await this.#callers.run(caller.signal, () => this.#awaitLoad(caller));
+    } finally {
+      // Once every caller has aborted, nothing is left to keep the process alive.
+      if (this.#callers.isEmpty) this.#stopLoading();
     }
-    // A Worker drops a fetch when the request that began it ends, so this wait has its own limit.
-    const isDone = await wait(this.#loading.deadline - now(), caller.signal, this.#loading.done);
-    if (!isDone && this.cached.isDue()) {
-      this.cached.update({});
-      this.#outcome = { why: "its fetch did not end" };
-    }
+  }
+
+  /** Whether `url` may be fetched. It throws if that is not known. */
+  allows(url: string): boolean {
+    if (this.cached.allows(url)) return true;
+    this.checkIsKnown(url);
+    return false;
   }
 
   /** Throws if the rules are not known, which keeps `url` from being fetched. */
@@ -64,80 +59,82 @@ export class SiteRules {
     );
   }
 
+  async #awaitLoad(caller: Caller): Promise<void> {
+    if (!this.cached.isDue()) return;
+    if (this.#loading === undefined || this.#loading.deadline < now()) {
+      const controller = new AbortController();
+      const done = this.#load({ ...caller, signal: controller.signal });
+      // A load makes at most two fetches, and three calls of the store.
+      const deadline = now() + 2 * this.settings.timeout + 3 * STORE_TIMEOUT + 1;
+      this.#loading = { done, deadline, controller };
+    }
+    // A Worker drops a fetch when the request that began it ends, so this wait has its own limit.
+    const isDone = await wait(this.#loading.deadline - now(), caller.signal, this.#loading.done);
+    this.#stopLoading();
+    if (!isDone && this.cached.isDue()) {
+      this.cached.update({});
+      this.#outcome = { why: "its fetch did not end" };
+    }
+  }
+
+  #stopLoading(): void {
+    try {
+      this.#loading?.controller.abort();
+    } catch {
+      // A Worker may not abort what another request began.
+    }
+    this.#loading = undefined;
+  }
+
   async #load(caller: Caller): Promise<void> {
-    const stored = await load(this.origin, this.settings);
-    // Older rules still count if this process knows none, as after a time in which the store was down.
-    const isBetter = (it: CachedRobots) =>
-      it.updatedAt > this.cached.updatedAt || (this.cached.isUnreachable() && !it.isUnreachable());
-    if (typeof stored === "object" && isBetter(stored)) {
-      [this.cached, this.#outcome] = [stored, undefined];
+    const { origin, settings } = this;
+    const stored = await load(origin, settings, caller.signal);
+    if (typeof stored === "object" && this.#isBetter(stored)) {
+      this.cached = stored;
+      this.#outcome = undefined;
       if (!stored.isDue()) return;
     }
     const fetched = await this.#fetch(caller);
-    const before = stored === "failed" || stored === "damaged" ? this.cached.toBytes() : undefined;
-    this.cached.update(fetched);
-    const { status } = fetched;
-    if (status) {
-      const body = status < 300 ? ` and ${this.cached.wrongContent ?? "no whole file"}` : "";
-      this.#outcome = { why: `it came with the status ${status}${body}` };
+    const mayHaveFile = stored === "failed" || stored === "damaged";
+    let updated = CachedRobots.fromBytes(this.cached.toBytes(), settings.options);
+    updated.take(fetched, undefined, mayHaveFile);
+    if (!updated.hasFile && !mayHaveFile) {
+      // Another process may have stored the file during this fetch. A 403 must not replace that.
+      const latest = await load(origin, settings, caller.signal);
+      if (typeof latest === "object" && latest.hasFile) {
+        latest.update(fetched);
+        updated = latest;
+      }
     }
-    // A 403 or a page opens only a site that had no rules, and the store may have had some.
-    const isOpenedByRefusal =
-      !this.cached.isUnreachable() &&
-      this.cached.agent().table.length === 0 &&
-      status !== 404 &&
-      status !== 410;
-    if (isOpenedByRefusal && before) {
-      this.cached = CachedRobots.fromBytes(before, this.settings.options);
-      this.cached.update({});
+    this.cached = updated;
+    if (fetched.status) {
+      const body = fetched.status < 300 ? ` and ${updated.wrongContent ?? "no whole file"}` : "";
+      this.#outcome = { why: `it came with the status ${fetched.status}${body}` };
     }
-    if (stored !== "failed") await save(this.origin, this.settings, this.cached);
+    if (stored !== "failed") await save(origin, settings, updated, caller.signal);
   }
 
-  async #fetch({ authorization, dispatcher }: Caller): Promise<Fetch> {
-    const { options, userAgent, timeout, send } = this.settings;
-    const [headers, etag] = [new Headers({ "User-Agent": userAgent }), this.cached.etag()];
-    if (etag !== undefined) headers.set("If-None-Match", etag);
-    if (authorization !== null) headers.set("Authorization", authorization);
-    const first = { url: new URL("/robots.txt", this.origin), method: "GET", headers, body: null };
-    const controller = new AbortController();
-    const timer = setTimeout(
-      () => controller.abort(new DOMException(`no answer in ${timeout} s`, "TimeoutError")),
-      timeout * 1000,
-    );
-    const init = {
-      redirect: "manual",
-      signal: controller.signal,
-      ...(dispatcher ? { dispatcher } : {}),
-    } as const;
+  /** An entry with a file beats one with none, whatever their age. Of two alike, the newer is better. */
+  #isBetter(stored: CachedRobots): boolean {
+    const own = this.cached;
+    return stored.hasFile === own.hasFile ? stored.updatedAt > own.updatedAt : stored.hasFile;
+  }
+
+  async #fetch(caller: Caller): Promise<Fetch> {
     try {
-      const response = await follow(first, MAX_REDIRECTS, (hop) =>
-        send(hop.url.href, { ...init, headers: hop.headers }),
+      const { fetched, why } = await download(
+        this.origin,
+        this.cached.etag(),
+        caller,
+        this.settings,
       );
-      // One byte more than the limit shows that the body was cut.
-      const body = await read(
-        response,
-        response.ok ? (options.sourceLimit ?? MAX_SOURCE_LENGTH) + 1 : 0,
-      );
-      return { status: response.status, headers: response.headers, body };
+      if (why) this.#outcome = { why };
+      return fetched;
     } catch (cause) {
+      // Neither of these is the site's failure.
+      if (caller.signal?.aborted || cause instanceof UnfitClientError) throw cause;
       this.#outcome = { why: "no whole response came", cause };
       return {};
-    } finally {
-      clearTimeout(timer);
     }
   }
-}
-
-/** The start of a body, up to the chunk that reaches `most` bytes. */
-async function read(response: Response, most: number): Promise<ArrayBuffer> {
-  const [reader, chunks] = [response.body?.getReader(), [] as Uint8Array<ArrayBuffer>[]];
-  for (let length = 0; reader && length < most; ) {
-    const { done, value } = await reader.read();
-    if (done) break;
-    chunks.push(value);
-    length += value.length;
-  }
-  await reader?.cancel();
-  return new Blob(chunks).arrayBuffer();
 }

@@ -2,7 +2,15 @@
 
 import { OWN_NAMES } from "../compiler.js";
 import { call, type Options } from "../options.js";
-import type { Store } from "./store.js";
+import { UnfitClientError } from "./error.js";
+
+export type Bytes = Uint8Array | ArrayBuffer | null | undefined;
+
+/** A `Map`, a Keyv, or anything else with these methods, which may be async. */
+export interface Store {
+  get(key: string): Bytes | PromiseLike<Bytes>;
+  set(key: string, bytes: Uint8Array): unknown;
+}
 
 export interface PoliteOptions extends Options {
   /** The crawler's name, whose rules are obeyed. */
@@ -10,19 +18,25 @@ export interface PoliteOptions extends Options {
   /** The User-Agent header of every request. The default is `agent`. */
   readonly userAgent?: string | undefined;
   /** Sends the requests for pages and for rules. The default is the global `fetch`. */
-  readonly fetch?: Send | undefined;
+  readonly fetch?: Send | OtherClient | undefined;
   /** Where each site's rules are kept, for later runs and for other processes. */
   readonly store?: Store | undefined;
   /** The most seconds that one fetch of a robots.txt may take. The default is 30. */
   readonly timeout?: number | undefined;
   /** The seconds between a site's requests if its `Crawl-delay` is less. The default is 0. */
   readonly minDelay?: number | undefined;
-  /** The most seconds that a request waits for its turn. Past that it is `delayed`. The default is 60. */
+  /**
+   * The longest single pause that is waited out, in seconds, be it a delay or a `Retry-After`. Past that a
+   * request is `delayed`. The time in a site's queue does not count. The default is 60.
+   */
   readonly maxWait?: number | undefined;
 }
 
 /** It is given a Request only if the caller gave one. */
 export type Send = (input: string | Request, init: RequestInit) => Promise<Response>;
+
+/** Such as undici's `fetch`, whose types are its own. */
+type OtherClient = (input: never, init: never) => Promise<Pick<Response, "ok" | "status">>;
 
 export interface Settings {
   readonly options: Options & { readonly agent: string };
@@ -68,8 +82,16 @@ export function settingsOf(given: PoliteOptions): Settings {
     [OWN_NAMES]: ["userAgent", "fetch", "store", "timeout", "minDelay", "maxWait"],
   };
   for (const notice of call("compile", named, "").remarks.notices) warn(notice);
-  // A Worker's `fetch` fails if it is called as a method.
-  const send: Send = (input, init) => (own ?? fetch)(input, init);
+  const send: Send = async (input, init) => {
+    // A Worker's `fetch` fails if it is called as a method.
+    const response = await ((own ?? fetch) as Send)(input, init);
+    if (response.body === null || typeof response.body?.getReader === "function") return response;
+    // A stream of Node's would keep its socket open.
+    Object(response.body).destroy?.();
+    throw new UnfitClientError(
+      "the `fetch` option must give a Response whose body is a ReadableStream, which node-fetch does not; use the global `fetch` or undici's",
+    );
+  };
   return {
     options,
     userAgent: userAgent ?? options.agent,

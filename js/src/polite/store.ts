@@ -1,16 +1,8 @@
 // A site's entry in the caller's store. Nothing that goes wrong there fails a request.
 
 import { CachedRobots } from "../cached.js";
-import { type Settings, warn } from "./settings.js";
+import { type Bytes, type Settings, type Store, warn } from "./settings.js";
 import { wait } from "./waiting.js";
-
-type Bytes = Uint8Array | ArrayBuffer | null | undefined;
-
-/** A `Map`, a Keyv, or anything else with these methods, which may be async. */
-export interface Store {
-  get(key: string): Bytes | PromiseLike<Bytes>;
-  set(key: string, bytes: Uint8Array): unknown;
-}
 
 /** A store that takes more seconds than this, or than `timeout`, has failed. */
 export const STORE_TIMEOUT = 5;
@@ -19,9 +11,10 @@ export const STORE_TIMEOUT = 5;
 export async function load(
   origin: string,
   settings: Settings,
+  signal: AbortSignal | undefined,
 ): Promise<CachedRobots | "none" | "damaged" | "failed"> {
   let bytes: Bytes;
-  const isRead = await attempt("read", origin, settings, async (store, key) => {
+  const isRead = await attempt("read", origin, settings, signal, async (store, key) => {
     bytes = await store.get(key);
   });
   if (!isRead) return "failed";
@@ -35,11 +28,16 @@ export async function load(
   }
 }
 
-export async function save(origin: string, settings: Settings, rules: CachedRobots): Promise<void> {
+export async function save(
+  origin: string,
+  settings: Settings,
+  rules: CachedRobots,
+  signal: AbortSignal | undefined,
+): Promise<void> {
   if (!settings.store) return;
   const bytes = rules.toBytes();
   // Keyv, and most of Node's database clients, take only a Buffer for bytes.
-  await attempt("store", origin, settings, (store, key) =>
+  await attempt("store", origin, settings, signal, (store, key) =>
     store.set(key, globalThis.Buffer?.from(bytes.buffer) ?? bytes),
   );
 }
@@ -48,15 +46,17 @@ async function attempt(
   verb: string,
   origin: string,
   { store, options, timeout }: Settings,
+  signal: AbortSignal | undefined,
   work: (store: Store, key: string) => unknown,
 ): Promise<boolean> {
   if (!store) return true;
   try {
     const working = (async () =>
       void (await work(store, `robots-dfa:${options.agent}:${origin}`)))();
-    if (await wait(Math.min(timeout, STORE_TIMEOUT), undefined, working)) return true;
+    if (await wait(Math.min(timeout, STORE_TIMEOUT), signal, working)) return true;
     throw new Error("the store did not answer in time");
   } catch (error) {
+    signal?.throwIfAborted();
     warn(`cannot ${verb} the rules of ${origin}: ${error}`);
     return false;
   }

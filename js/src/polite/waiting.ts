@@ -1,26 +1,27 @@
 // Waits that an AbortSignal can end.
 
-/** Resolves with true when `work` does, or with false after `seconds`, whichever comes first. */
-export function wait(
-  seconds: number,
-  signal?: AbortSignal,
-  work?: Promise<void>,
-): Promise<boolean> {
+export const now = (): number => Date.now() / 1000;
+
+/** Settles as `work` does, or rejects as soon as `signal` is aborted. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
     signal?.throwIfAborted();
-    const end = (settle: (reason?: unknown) => void, reason?: unknown) => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-      settle(reason);
-    };
-    const abort = () => end(reject, signal?.reason);
-    const timer = setTimeout(() => end(() => resolve(false)), Math.ceil(seconds * 1000));
-    signal?.addEventListener("abort", abort);
-    work?.then(
-      () => end(() => resolve(true)),
-      (error) => end(reject, error),
-    );
+    signal?.addEventListener("abort", abort, { once: true });
   });
 }
 
-export const now = (): number => Date.now() / 1000;
+/** Resolves with true when `work` does, or with false after `seconds`, whichever comes first. */
+export function wait(
+  seconds: number,
+  signal: AbortSignal | undefined,
+  work?: Promise<unknown>,
+): Promise<boolean> {
+  let timer: ReturnType<typeof setTimeout>;
+  const ended = new Promise<boolean>((resolve, reject) => {
+    timer = setTimeout(() => resolve(false), Math.ceil(seconds * 1000));
+    work?.then(() => resolve(true), reject);
+  });
+  return unlessAborted(ended, signal).finally(() => clearTimeout(timer));
+}

@@ -1,44 +1,100 @@
 // What frameworks do with the output after Vite has written it.
 
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Plugin, ResolvedConfig } from "vite";
-import { fail, failForRoute, readBack } from "./output.js";
+import { fail, failForRoute, type Output } from "./output.js";
 
-/** Fails a build whose robots.txt is shipped from a place that the plugin can't see. */
-export function checkIsVisible(
-  { plugins, build, publicDir }: ResolvedConfig,
-  isIntegration: boolean,
-): void {
-  const has = (prefix: string) => plugins.some(({ name }) => name.startsWith(prefix));
-  if (has("astro:")) {
-    if (!isIntegration)
-      fail(
-        "Astro writes its output after Vite; move robots() from `vite.plugins` to `integrations`",
-      );
-    return;
-  }
-  const isCopiedLater =
-    !build.ssr &&
-    !build.copyPublicDir &&
-    publicDir !== "" &&
-    existsSync(join(publicDir, "robots.txt"));
-  if (has("nuxt:") || has("nitro:") || isCopiedLater) {
-    fail(
-      "this build ships its public folder by itself, so it would serve the plain robots.txt. Remove the plugin, " +
-        "move your rules to rules.txt, and run this with your options before each build:\n" +
-        "  npx robots-dfa build rules.txt -o site.mjs --text public/robots.txt",
-    );
-  }
+export interface Framework {
+  /** The path at which the site is served. */
+  readonly base: string;
+  /** The folders whose files are routes, beside `pages` and `routes`. */
+  readonly routeFolders: readonly string[];
+  /** Whether the plugin follows the framework's own steps after Vite's. */
+  readonly isFollowed: boolean;
 }
 
-/** The hooks that make the plugin an Astro integration too. `text` gives the robots.txt to serve. */
-export function astroHooks(plugin: Plugin, text: () => Uint8Array, onSetup: () => void): object {
+/** Finds out what a build runs in. It fails unless it can tell which robots.txt that ships. */
+export function frameworkOf(
+  config: ResolvedConfig,
+  isIntegration: boolean,
+  output: Output,
+): Framework {
+  const { plugins, base } = config;
+  const has = (name: RegExp) => plugins.some((plugin) => name.test(plugin.name));
+  if (has(/^astro:/)) {
+    if (isIntegration) return { base, routeFolders: [], isFollowed: true };
+    fail("Astro writes its output after Vite; move robots() from `vite.plugins` to `integrations`");
+  }
+  if (has(/sveltekit/)) return followSvelteKit(config, output);
+  if (has(/^(nuxt:|nitro:)/) || isCopiedLater(config))
+    output.failAsUnsure("this build ships its public folder by itself");
+  if (has(/^laravel$/) || isInsideWebRoot(config))
+    output.failAsUnsure("Vite's output is only a part of the folder that is served");
+  return { base, routeFolders: [], isFollowed: false };
+}
+
+function isCopiedLater({ build, publicDir, environments }: ResolvedConfig): boolean {
+  const copies = environments.client?.build.copyPublicDir ?? build.copyPublicDir;
+  return !build.ssr && !copies && publicDir !== "" && existsSync(join(publicDir, "robots.txt"));
+}
+
+/** Whether a folder between the project's and the output's has a robots.txt of its own. */
+function isInsideWebRoot({ root, build }: ResolvedConfig): boolean {
+  const inside = resolve(root) + sep;
+  let folder = dirname(resolve(root, build.outDir));
+  while (folder.startsWith(inside) && folder.length > inside.length) {
+    if (existsSync(join(folder, "robots.txt"))) return true;
+    folder = dirname(folder);
+  }
+  return false;
+}
+
+const UNKNOWN_KIT = "this version of SvelteKit is not one that the plugin knows";
+
+/** What is used here of the public interface of SvelteKit's adapters. */
+interface Builder {
+  getClientDirectory(): string;
+  writeClient(folder: string): unknown;
+}
+
+/** Gives SvelteKit's adapter the compiled file, and learns from it where that is shipped. */
+function followSvelteKit({ plugins }: ResolvedConfig, output: Output): Framework {
+  // These options are private. Version 2 has them under `kit`.
+  const options = plugins.find(({ name }) => name === "vite-plugin-sveltekit-setup")?.api?.options;
+  const { adapter, files, paths } = options?.kit ?? options ?? {};
+  if (typeof files?.routes !== "string" || typeof paths?.base !== "string")
+    output.failAsUnsure(UNKNOWN_KIT);
+  const framework = {
+    base: `${paths.base}/`,
+    routeFolders: [basename(files.routes)],
+    isFollowed: true,
+  };
+  // With no adapter, nothing is shipped.
+  if (adapter === null) return framework;
+  if (typeof adapter?.adapt !== "function") output.failAsUnsure(UNKNOWN_KIT);
+
+  const adapt = adapter.adapt.bind(adapter);
+  adapter.adapt = (builder: Builder) => {
+    // For a site with no client scripts, SvelteKit has copied the plain file in place of a build.
+    output.write(builder.getClientDirectory());
+    const writeClient = builder.writeClient.bind(builder);
+    builder.writeClient = (folder) => {
+      output.expectIn(resolve(folder));
+      return writeClient(folder);
+    };
+    return adapt(builder);
+  };
+  return framework;
+}
+
+/** The hooks that make the plugin an Astro integration too. */
+export function astroHooks(plugin: Plugin, output: Output, onSetup: () => void): object {
   let client: URL;
   const checker = {
     name: "robots-dfa:check",
-    hooks: { "astro:build:done": ({ dir }: { dir: URL }) => readBack(fileURLToPath(dir), text()) },
+    hooks: { "astro:build:done": ({ dir }: { dir: URL }) => output.readBack(fileURLToPath(dir)) },
   };
   return {
     "astro:config:setup": (astro: { updateConfig(config: object): void }) => {
@@ -55,37 +111,7 @@ export function astroHooks(plugin: Plugin, text: () => Uint8Array, onSetup: () =
     },
     // For a server with no client scripts, Astro copies the plain file after Vite has finished.
     "astro:build:ssr": () => {
-      if (existsSync(client)) write(fileURLToPath(client), text());
+      if (existsSync(client)) output.write(fileURLToPath(client));
     },
   };
-}
-
-export interface SvelteKit {
-  readonly outDir: string;
-  readonly files: { readonly routes: string; readonly assets: string };
-  readonly paths: { readonly base: string };
-}
-
-export function svelteKitOf({ plugins }: ResolvedConfig): SvelteKit | undefined {
-  return plugins.find(({ name }) => name === "vite-plugin-sveltekit-setup")?.api?.options?.kit;
-}
-
-/**
- * The folders under `folder` that have been given a robots.txt since the build began. Each of SvelteKit's
- * adapters ships from a folder of its own. A site's `/docs/robots.txt` is another file, and is left out.
- */
-export function adapterFolders(kit: SvelteKit, folder: string, since: number, depth = 3): string[] {
-  const writtenAt = statSync(join(folder, "robots.txt"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const isNested = [kit.files.assets, kit.files.routes].some((it) =>
-    existsSync(join(it, basename(folder), "robots.txt")),
-  );
-  if (writtenAt >= since && !isNested && folder !== resolve(kit.files.assets)) return [folder];
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((it) => depth > 0 && it.isDirectory() && !["node_modules", ".git"].includes(it.name))
-    .flatMap((it) => adapterFolders(kit, join(folder, it.name), since, depth - 1));
-}
-
-export function write(folder: string, text: Uint8Array): void {
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "robots.txt"), text);
 }

@@ -1,6 +1,6 @@
 // Checks that the robots.txt which a build ships is the one that was compiled.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const ONE_WRITER = "turn that off, and give its lines to robots() as `text`";
@@ -9,10 +9,42 @@ export function fail(message: string): never {
   throw new Error(`robots-dfa: ${message}`);
 }
 
-export function readBack(folder: string, compiled: Uint8Array): void {
-  const path = join(folder, "robots.txt");
-  if (!existsSync(path)) fail(`${path} was removed after it had been written`);
-  if (!readFileSync(path).equals(compiled)) failForOtherWriter(path);
+/** The folders that are to ship the compiled file. */
+export class Output {
+  readonly #folders = new Set<string>();
+
+  /** `text` gives the robots.txt to serve, and `advice` what to do in place of the plugin. */
+  constructor(
+    private readonly text: () => Uint8Array,
+    private readonly advice: () => string,
+  ) {}
+
+  get isEmpty(): boolean {
+    return this.#folders.size === 0;
+  }
+
+  expectIn(folder: string): void {
+    this.#folders.add(folder);
+  }
+
+  write(folder: string): void {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "robots.txt"), this.text());
+  }
+
+  readBack(folder: string): void {
+    const path = join(folder, "robots.txt");
+    if (!existsSync(path)) this.failAsUnsure(`${path} was removed after it had been written`);
+    if (!readFileSync(path).equals(this.text())) failForOtherWriter(path);
+  }
+
+  readAllBack(): void {
+    for (const folder of this.#folders) this.readBack(folder);
+  }
+
+  failAsUnsure(why: string): never {
+    fail(`${why}, so the plugin can't confirm which robots.txt is shipped. ${this.advice()}`);
+  }
 }
 
 export function failForOtherWriter(path: string): never {
@@ -34,4 +66,9 @@ export function isRoute(id: string, folders: readonly string[]): boolean {
   const route = /([^/]+)\/(?:\([^/]*\)\/)*\[?robots(?:\.|\[\.\])txt\]?(?:\.\w+|\/[^/]+)$/;
   const folder = route.exec(id.split("?")[0] ?? "")?.[1];
   return folder !== undefined && ["pages", "routes", ...folders].includes(folder);
+}
+
+/** Whether code has a table of routes with one for /robots.txt, as the server of React Router would. */
+export function listsRoute(code: string): boolean {
+  return /\bpath["']?\s*:\s*["'`]\/?robots\.txt["'`]/.test(code);
 }

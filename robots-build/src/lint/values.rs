@@ -100,7 +100,8 @@ super::kinds::declare! {
 
     /// A pattern has a web framework's placeholder.
     ///
-    /// A route's `:id`, `{id}` or `[id]` matches only that very text. Write `*`.
+    /// A route's `:id`, `{id}` or `[id]` matches only that very text. Write `*`. The same goes for a template's
+    /// `{{ site.private }}` or `${PRIVATE}`, which means that the build did not render the file.
     ///
     /// ```robots
     /// User-agent: *
@@ -191,6 +192,16 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
             message,
             "save the file as UTF-8, or write the URL's own escapes",
         );
+    } else if report.wants(Lint::PlaceholderInPattern)
+        && regex_syntax(pattern).is_none()
+        && let Some(found) = template_tag(pattern)
+    {
+        let message = format!(
+            "{} matches only itself, since no template was rendered",
+            quoted(&pattern[found.clone()])
+        );
+        let help = "check the step of the build that renders this file, or write the path itself";
+        report.add(Lint::PlaceholderInPattern, line, span.part(found), &message, help);
     } else if let Some(space) = position(|byte| matches!(byte, b' ' | b'\t')) {
         let message = "the space is part of the pattern, which matches only URLs that have it";
         let help = "remove it, give each path its own line, or write `%20` if it is meant";
@@ -220,6 +231,17 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
             "write `*` in its place",
         );
     }
+}
+
+/// The first tag of a template language in `pattern`.
+fn template_tag(pattern: &[u8]) -> Option<Range<usize>> {
+    let brackets = [("{{", "}}"), ("{%", "%}"), ("${", "}"), ("<%", "%>"), ("<?", "?>")];
+    brackets.into_iter().find_map(|(opening, closing)| {
+        let start = find(pattern, opening.as_bytes())?;
+        let inside = start + opening.len();
+        let end = inside + find(&pattern[inside..], closing.as_bytes())? + closing.len();
+        Some(start..end)
+    })
 }
 
 /// The first segment of `pattern` that is written as in a route: `:id`, `{id}`, `[id]` or `<id>`.

@@ -52,7 +52,9 @@ enum Verdict {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
-    let (mut files, mut queries) = (vec![args.file.clone()], args.queries.clone());
+    let mut files = vec![args.file.clone()];
+    let mut queries = args.queries.clone();
+    queries.reports_blocked_sitemaps = true;
     if args.joined {
         files.extend(queries.take_arguments());
     }

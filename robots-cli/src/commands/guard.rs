@@ -4,18 +4,23 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use robots_build::{Compiled, Compiler, ErrorKind, Source, WrongContent};
 use robots_compile::internal::text::visible_field;
 use robots_core::Decision;
 
 use crate::analysis::access::{self, Access};
 use crate::options::Guarding;
 use crate::output::{self, Output};
-use crate::requests::{self, Request};
+use crate::requests::{self, Entry, Request};
 use crate::skipped::Skipped;
 use crate::status::Status;
 use crate::tally::Tally;
 use crate::{gzip, host, input, lines};
+
+/// The options that only shape a stored table. They are taken, so that a build's options can be pasted.
+const FOR_TABLES: [&str; 7] =
+    ["layout", "prefilter", "explain", "usage", "records", "sitemaps", "origin"];
 
 /// Replay requests against a guard, to see whom it would refuse
 #[derive(clap::Args)]
@@ -30,6 +35,11 @@ Examples:
   robots guard robots.txt --block ai-training < access.log > /dev/null
   robots guard robots.txt --block ai-training --enforce ai-search --open /ads.txt < access.log
   robots guard ai.txt robots.txt --exempt search --crawlers FooBot < requests.tsv")]
+#[command(mut_args(|flag| {
+    let name = flag.get_id().as_str();
+    let does_not_apply = FOR_TABLES.contains(&name) || ["agent", "aliases"].contains(&name);
+    flag.hide(does_not_apply)
+}))]
 pub struct Args {
     /// The robots.txt; with several, each group ends with its file
     #[arg(value_name = "FILE", required_unless_present = "block")]
@@ -41,20 +51,32 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
     let is_taken = args.files.iter().any(|file| input::is_dash(file));
     ensure!(!is_taken, "the requests are on standard input, so give the robots.txt as a file");
-    let (compiler, sources) =
-        (args.table.compiler().warning_by_default(), input::sources(&args.files)?);
-    let compiled = compiler.compile_guard(&sources)?;
+    for flag in
+        args.table.typed.iter().filter(|flag| FOR_TABLES.contains(&flag.trim_start_matches("no-")))
+    {
+        output::warn(format_args!("--{flag} has no effect, because it changes no decision"));
+    }
+    let compiler = args.table.compiler().warning_by_default();
+    let (sources, compiled) = compile(&compiler, &args.files)?;
     output::mention(&compiled);
     let guard = compiled.guard().expect("compiled for a guard");
 
-    let (mut tally, mut skipped, mut hosts) =
-        (Tally::default(), Skipped::default(), BTreeSet::new());
-    let (mut has_header, mut without_url, mut judged) = (false, 0, 0);
+    let mut tally = Tally::default();
+    let mut skipped = Skipped::default();
+    let mut hosts = BTreeSet::new();
+    let mut has_header = false;
+    let mut judged = 0;
+    let mut without_url = 0;
+    let mut subrequests = 0;
     let stdin = || gzip::unpacked(host::stdin());
     let status = lines::answer_each("requests", stdin, out, |number, line, out| {
         let Request { header, url, host } = match line.and_then(requests::parse) {
-            Ok(Some(request)) => request,
-            Ok(None) => {
+            Ok(Entry::Request(request)) => request,
+            Ok(Entry::Subrequest) => {
+                subrequests += 1;
+                return Ok(Status::Clean);
+            }
+            Ok(Entry::WithoutUrl) => {
                 without_url += 1;
                 return Ok(Status::Clean);
             }
@@ -63,7 +85,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
                 return Ok(Status::Clean);
             }
         };
-        (has_header, judged) = (has_header || !header.is_empty(), judged + 1);
+        has_header |= !header.is_empty();
+        judged += 1;
         hosts.extend(host.filter(|_| hosts.len() < 2));
         let crawler = guard.robots().identify(&header).and_then(|crawler| crawler.name());
         if crawler.is_none() {
@@ -90,7 +113,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
         return Ok(Status::Interrupted);
     }
     out.flush()?;
-    skipped.report(judged + without_url)?;
+    skipped.report(judged + without_url + subrequests)?;
     ensure!(
         judged > 0,
         "no request to replay: give a log, or `HEADER<TAB>URL` lines, on standard input"
@@ -104,6 +127,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
             "{without_url} lines of the log ask for no URL, and are left out"
         ));
     }
+    if subrequests > 0 {
+        output::remark(format_args!("{subrequests} subrequests of Workers are left out"));
+    }
     output::warn_of_several_hosts("the log has", &hosts);
     let refused = tally.refused();
     let access = access::of_each(&compiler, &sources, &refused)?;
@@ -111,4 +137,32 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
         refused.iter().zip(&access).any(|(it, access)| *it == name && *access == Access::Nothing)
     });
     Ok(Status::Clean)
+}
+
+/// The natural mistake is to give the log as one more file, so that gets its own advice.
+fn compile(compiler: &Compiler, files: &[PathBuf]) -> Result<(Vec<Source>, Compiled)> {
+    let advice = |name: &str| {
+        format!("give a log on standard input, as in `robots guard robots.txt < {name}`")
+    };
+    let sources = input::sources(files).map_err(|error| {
+        match error.downcast_ref::<robots_build::Error>().map(robots_build::Error::kind) {
+            Some(ErrorKind::TooLarge) => anyhow!("{error}; {}", advice("access.log")),
+            _ => error,
+        }
+    })?;
+    match compiler.compile_guard(&sources) {
+        Ok(compiled) => Ok((sources, compiled)),
+        Err(error) => {
+            let document = compiler.parse(&sources)?;
+            let may_be_a_log = |content: WrongContent| content != WrongContent::Html;
+            let log = document
+                .files
+                .iter()
+                .find(|it| document.wrong_content(it).is_some_and(may_be_a_log));
+            match log.map(|file| visible_field(file.name)) {
+                Some(name) => Err(anyhow!("{name} is not a robots.txt; {}", advice(&name))),
+                None => Err(error.into()),
+            }
+        }
+    }
 }

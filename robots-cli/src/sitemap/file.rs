@@ -18,44 +18,44 @@ const MAX_LEN: u64 = 50 << 20;
 
 pub type Hosts = BTreeSet<Vec<u8>>;
 
-/// Calls `visit` with each URL of a sitemap. Returns the hosts of its entries, and for an index the
-/// addresses of its sitemaps.
-pub fn read(
-    path: &Path,
-    mut visit: impl FnMut(Kind, &[u8]) -> Result<()>,
-) -> Result<(Hosts, Vec<Vec<u8>>)> {
+/// What a sitemap has listed.
+#[derive(Default)]
+pub struct Listing {
+    pub name: String,
+    /// The hosts of its pages, or of its sitemaps if it is an index.
+    pub hosts: Hosts,
+    /// The addresses of its sitemaps, if it is an index.
+    pub children: Vec<Vec<u8>>,
+    pub pages: usize,
+}
+
+/// Calls `visit` with each URL of a sitemap.
+pub fn read(path: &Path, mut visit: impl FnMut(Kind, &[u8]) -> Result<()>) -> Result<Listing> {
     let name = input::name_of(path);
     let unpacked =
         gzip::unpacked(input::open(path)?).with_context(|| format!("cannot read {name}"))?;
     let mut limited = unpacked.take(MAX_LEN + 1);
-    let (mut hosts, mut children, mut count) = (Hosts::new(), Vec::new(), 0);
-    let ended =
-        each_entry(&name, input::text(&mut limited), |Entry { location, attached }, is_index| {
-            hosts.extend(host_of(&location));
-            count += 1;
-            if is_index {
-                children.push(location);
-                return Ok(());
-            }
-            visit(Kind::Page, &location)?;
-            // An image or a translation on another site is for that site's robots.txt to decide.
-            let site_of = |url: &[u8]| Origin::of(url).map(|origin| origin.to_string());
-            let is_here = |url: &[u8]| {
-                url != location && site_of(url).is_none_or(|it| Some(it) == site_of(&location))
-            };
-            attached
-                .iter()
-                .filter(|(_, url)| is_here(url))
-                .try_for_each(|(kind, url)| visit(*kind, url))
-        });
+    let mut listing = Listing { name: name.clone(), ..Listing::default() };
+    let ended = each_entry(&name, input::text(&mut limited), |entry, is_index| {
+        let Entry { location, attached } = entry;
+        listing.hosts.extend(host_of(&location));
+        if is_index {
+            listing.children.push(location);
+            return Ok(());
+        }
+        listing.pages += 1;
+        visit(Kind::Page, &location)?;
+        // An image or a translation on another site is for that site's robots.txt to decide.
+        let site = site_of(&location);
+        let mut own = attached.iter().filter(|(_, url)| *url != location && site_of(url) == site);
+        own.try_for_each(|(kind, url)| visit(*kind, url))
+    });
     ensure!(
         limited.limit() > 0,
-        "{name} is larger than the limit of 50 MiB for an unpacked sitemap"
+        "{name} is larger than the limit of 50 MiB for an unpacked sitemap; split it"
     );
-    output::warn_of_several_hosts(&format!("{name} has pages of"), &hosts);
-    ended?;
-    ensure!(count > 0, "{name} lists no page");
-    Ok((hosts, children))
+    output::warn_of_several_hosts(&format!("{name} has pages of"), &listing.hosts);
+    ended.map(|()| listing)
 }
 
 /// Calls `take` with each entry, once its addresses are checked, and with whether the file is an index.
@@ -64,19 +64,22 @@ fn each_entry(
     text: impl Read,
     mut take: impl FnMut(Entry, bool) -> Result<()>,
 ) -> Result<()> {
-    let (mut text, mut skipped) = (BufReader::new(text), 0);
+    let mut text = BufReader::new(text);
+    let mut skipped = 0;
     let malformed = || format!("{name} is no well-formed sitemap");
     while text.fill_buf().with_context(malformed)?.first().is_some_and(u8::is_ascii_whitespace) {
         text.consume(1);
         skipped += 1;
     }
+    ensure!(!text.buffer().is_empty(), "{name} is empty; check the step that makes it");
     if text.buffer().starts_with(b"<") {
         let mut sitemap = Sitemap::new(text);
         loop {
             match sitemap.next_entry() {
-                Ok(Some(entry)) => {
+                Ok(Some(mut entry)) => {
+                    entry.attached.retain(|(_, url)| !is_not_for_crawlers(url));
                     for url in entry.attached.iter().map(|(_, url)| url).chain([&entry.location]) {
-                        check_address(name, url, false)?;
+                        check_address(name, url)?;
                     }
                     take(entry, sitemap.is_index())?;
                 }
@@ -91,7 +94,7 @@ fn each_entry(
     for chunk in text.lines() {
         let chunk = chunk.with_context(malformed)?;
         for line in chunk.split('\r').map(str::trim).filter(|line| !line.is_empty()) {
-            check_address(name, line.as_bytes(), true)
+            check_address(name, line.as_bytes())
                 .with_context(|| format!("{name} is neither XML nor a list of URLs"))?;
             take(Entry { location: line.into(), attached: Vec::new() }, false)?;
         }
@@ -100,15 +103,28 @@ fn each_entry(
 }
 
 /// Refuses an address in `lister` that no crawler can reach.
-pub fn check_address(lister: &str, address: &[u8], needs_host: bool) -> Result<()> {
-    let lacks_host = (needs_host && host_of(address).is_none()).then_some("it is no absolute URL");
+pub fn check_address(lister: &str, address: &[u8]) -> Result<()> {
+    let lacks_host = host_of(address).is_none().then_some("it is not an absolute URL");
     if let Some(fault) = unreachable_address(address).or(lacks_host) {
         bail!(
-            "{lister} lists {}, which no crawler can reach, because {fault}",
+            "{lister} lists {}, which no crawler can reach, because {fault}; build the site with its public address",
             visible_field(address)
         );
     }
     Ok(())
+}
+
+/// Whether `url` has a scheme that crawlers do not fetch, as a link to an app or an inline image does.
+fn is_not_for_crawlers(url: &[u8]) -> bool {
+    let is_in_scheme = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-".contains(byte);
+    let (scheme, rest) = url.split_at(url.iter().take_while(is_in_scheme).count());
+    // `localhost:3000/a.png` has a port, and is a broken address.
+    let has_scheme = matches!(rest, [b':', next, ..] if !next.is_ascii_digit());
+    has_scheme && !scheme.eq_ignore_ascii_case(b"http") && !scheme.eq_ignore_ascii_case(b"https")
+}
+
+fn site_of(url: &[u8]) -> Option<String> {
+    Origin::of(url).map(|origin| origin.to_string())
 }
 
 pub fn host_of(url: &[u8]) -> Option<Vec<u8>> {

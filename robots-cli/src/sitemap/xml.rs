@@ -5,8 +5,9 @@ use std::io::BufRead;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use quick_xml::Reader;
+use quick_xml::encoding::DecodingReader;
 use quick_xml::escape::{resolve_predefined_entity, unescape};
-use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::events::{BytesDecl, BytesRef, BytesStart, Event};
 
 use super::entry::{Entry, Kind};
 
@@ -21,14 +22,14 @@ enum Address {
 }
 
 pub struct Sitemap<R> {
-    reader: Reader<R>,
+    reader: Reader<DecodingReader<R>>,
     root: Option<Root>,
     depth: usize,
     /// The `<url>`, `<sitemap>`, `<item>` or `<entry>` that is open.
     entry: Option<Entry>,
     /// Whether the open child of that entry is an image.
     is_in_image: bool,
-    /// The encoding that the file declares, if it is not one that is read.
+    /// The encoding that the file declares, if that is not Unicode.
     other_encoding: Option<String>,
 }
 
@@ -60,7 +61,7 @@ impl Format {
 
 impl<R: BufRead> Sitemap<R> {
     pub fn new(text: R) -> Self {
-        let mut reader = Reader::from_reader(text);
+        let mut reader = Reader::from_reader(DecodingReader::new(text));
         reader.config_mut().expand_empty_elements = true;
         Self { reader, root: None, depth: 0, entry: None, is_in_image: false, other_encoding: None }
     }
@@ -75,9 +76,11 @@ impl<R: BufRead> Sitemap<R> {
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
-        let (mut buffer, mut url) = (Vec::new(), None);
+        let mut buffer = Vec::new();
+        let mut url = None;
         loop {
             buffer.clear();
+            let is_at_start = self.position() == 0;
             let text = match self.reader.read_event_into(&mut buffer).map_err(name_cause)? {
                 Event::Start(element) => {
                     ensure!(url.is_none(), "a <loc> has an element in it");
@@ -99,8 +102,9 @@ impl<R: BufRead> Sitemap<R> {
                     }
                 }
                 Event::Decl(declaration) => {
-                    let name = declaration.encoding().transpose()?.map(|it| it.to_uppercase());
-                    self.other_encoding = name.filter(|it| !it.replace('-', "").starts_with("UTF"));
+                    if is_at_start {
+                        self.declare(&declaration)?;
+                    }
                     continue;
                 }
                 Event::Text(text) => text.into_inner(),
@@ -117,9 +121,21 @@ impl<R: BufRead> Sitemap<R> {
         }
     }
 
+    fn declare(&mut self, declaration: &BytesDecl<'_>) -> Result<()> {
+        let name = declaration.encoding().transpose()?.map(|it| it.to_uppercase());
+        // UTF-16 has been turned into UTF-8 already.
+        self.other_encoding = name.filter(|it| !it.replace('-', "").starts_with("UTF"));
+        if let Some(encoding) = declaration.encoder().filter(|it| it.is_ascii_compatible()) {
+            self.reader.get_mut().set_encoding(encoding);
+        }
+        Ok(())
+    }
+
     fn add(&mut self, address: Address, url: &[u8]) -> Result<()> {
-        // ASCII means the same in any encoding that gets this far.
-        if let Some(name) = self.other_encoding.as_ref().filter(|_| !url.is_ascii()) {
+        // A feed may have any encoding. A crawler may read a sitemap as UTF-8 whatever it declares, so only
+        // ASCII is sure to mean the same there.
+        let is_feed = self.root.as_ref().is_some_and(|root| root.format.is_feed());
+        if let Some(name) = self.other_encoding.as_ref().filter(|_| !is_feed && !url.is_ascii()) {
             bail!("it is declared as {name} and a <loc> is not ASCII; sitemaps must be UTF-8");
         }
         let entry = self.entry.get_or_insert_default();
@@ -213,7 +229,9 @@ fn resolve(reference: &BytesRef<'_>) -> Result<String> {
 
 fn name_cause(error: quick_xml::Error) -> anyhow::Error {
     match error {
-        quick_xml::Error::Encoding(_) => anyhow!("it is not UTF-8, as sitemaps must be"),
+        quick_xml::Error::Encoding(_) => {
+            anyhow!("it is not UTF-8, or not in the encoding that it declares")
+        }
         error => error.into(),
     }
 }

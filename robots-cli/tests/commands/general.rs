@@ -51,7 +51,7 @@ fn no_command_passes_on_a_control_character() {
 #[test]
 fn help_starts_with_the_options_that_matter_and_gives_true_defaults() {
     let folder = Folder::new().with("lost.txt", "User-agent: *\nDisallow: admin/");
-    folder.run("guard -h").has(0, &["Options:", "--block <", "--exempt <", "--agent <"]);
+    folder.run("guard -h").has(0, &["Options:", "--block <", "--exempt <", "--dialect <"]);
     folder.run("compile -h").has(0, &["Options:", "--output <", "--agent <", "For a guard:"]);
     folder.run("compile -h").has(0, &["[default: warn, except that writing a guard fails"]);
     let code = |flags: &str| folder.run(&format!("compile lost.txt -o table{flags}")).code;

@@ -27,7 +27,7 @@ fn guard_replays_requests_and_counts_the_refusals() {
     folder
         .pipe("Lantern/1\t/a", "guard robots.txt --crawlers Lantern")
         .has(0, &["refuse\tLantern"]);
-    folder.pipe("\t/a\n\n/b\n/c", "guard robots.txt").has(2, &["line 3", "no tab"]);
+    folder.pipe("\t/a\n\n/b\n/c", "guard robots.txt").has(2, &["line 3", "not in a known format"]);
 }
 
 #[test]
@@ -187,4 +187,65 @@ fn guard_reads_json_gzip_and_added_fields_and_notices_several_hosts() {
         }
     }
     folder.pipe(r#"{"ClientRequestURI":"/a"}"#, "guard robots.txt").has(2, &["add that field"]);
+}
+
+#[test]
+fn guard_says_where_a_log_goes_and_which_formats_it_reads() {
+    let large = ENTRY.repeat((17 << 20) / ENTRY.len());
+    for log in [ENTRY.into(), gzip(ENTRY.as_bytes()), "GPTBot\t/a".into(), large.into()] {
+        let run = Folder::new().with("access.log", log).run("guard robots.txt access.log");
+        run.has(2, &["access.log", "on standard input", "< access.log"]);
+    }
+    let cloudfront = "#Version: 1.0\n2026-12-29\t10:00:00\tFRA2\t392\t203.0.113.7\tGET\t/a\t200\tGPTBot/1.2\t-\n";
+    let run = Folder::new().pipe(cloudfront, "guard robots.txt");
+    run.has(2, &["not in a known format", "nginx", "Caddy", "Logpush", "HEADER<TAB>URL"]);
+}
+
+#[test]
+fn guard_shows_the_top_rows_of_each_table() {
+    let names = Vec::from_iter((0..200).map(|number| format!("{number}curlbot")));
+    let groups = names.iter().map(|name| format!("User-agent: {name}\nDisallow: /\n"));
+    let requests = names.iter().map(|name| format!("{name}\t/a\nother{name}/1\t/a\n"));
+    let folder = Folder::new().with("robots.txt", String::from_iter(groups));
+    let run = folder.pipe(String::from_iter(requests) + "7curlbot\t/b", "guard robots.txt");
+    let more = "and 190 more rows";
+    run.has(0, &["crawler\n       2        2  7curlbot", more, more, "hint", more]);
+    assert!(run.err.lines().count() < 45 && run.err.len() < 2500, "{}", run.err);
+}
+
+#[test]
+fn guard_counts_a_visit_once_and_skips_the_fields_that_it_does_not_need() {
+    let line = |more: &str| {
+        format!(r#"{{"ClientRequestURI":"/a","ClientRequestUserAgent":"GPTBot/1.2",{more}}}"#)
+    };
+    let lines = [
+        line(r#""ClientRequestSource":"eyeball","WorkerSubrequest":false"#),
+        line(r#""ClientRequestSource":"edgeWorkerFetch""#),
+        line(r#""WorkerSubrequest":true"#),
+        line(&format!(r#""Subrequests":[{}0]"#, r#"{"a":0},"#.repeat(2_000_000))),
+    ];
+    let folder = Folder::new().with("log", lines.join("\n"));
+    let run = folder.pipe(lines.join("\n"), "guard robots.txt");
+    assert_eq!(run.out, REFUSED.repeat(2));
+    run.has(0, &["2 subrequests"]);
+    if cfg!(target_os = "linux") {
+        let capped = format!(
+            "ulimit -v 400000 && '{}' guard robots.txt < log",
+            env!("CARGO_BIN_EXE_robots")
+        );
+        let output =
+            Command::new("sh").args(["-c", &capped]).current_dir(&folder.0).output().unwrap();
+        assert_eq!(output.stdout, run.out.as_bytes());
+    }
+}
+
+#[test]
+fn guard_shows_only_the_options_that_apply() {
+    let help = Folder::new().run("guard --help").out;
+    let shown =
+        ["--block", "--dialect", "--layout", "--agent", "--aliases"].map(|it| help.contains(it));
+    assert_eq!(shown, [true, true, false, false, false]);
+    Folder::new()
+        .pipe(ENTRY, "guard robots.txt --layout small")
+        .has(0, &["--layout has no effect"]);
 }

@@ -38,11 +38,23 @@ fn what_is_no_whole_sitemap_is_an_error_with_its_cause() {
         (SITEMAP.repeat(2).into(), "second root"),
         ("<html></html>".into(), "neither <urlset>"),
         ("Not found".into(), "neither XML nor a list of URLs"),
-        ("https://e.example/a\n/b".into(), "no absolute URL"),
-        ("<rss><channel><link>https://e.example/</link></channel></rss>".into(), "lists no page"),
+        ("https://e.example/a\n/b".into(), "not an absolute URL"),
+        (
+            "<rss><channel><link>https://e.example/</link></channel></rss>".into(),
+            "no sitemap has a page",
+        ),
         (urlset("<loc>http://localhost:4321/a</loc>").into(), "its host is not public"),
         (urlset("<loc>http://127.0.0.1:3000/</loc>").into(), "its host is not public"),
-        ("<urlset/>".into(), "lists no page"),
+        ("<urlset/>".into(), "no sitemap has a page"),
+        ("".into(), "is empty"),
+        (urlset("<loc>/a/</loc>").into(), "lists /a/, which no crawler can reach"),
+        (urlset("<loc>//e.example/a/</loc>").into(), "not an absolute URL"),
+        (
+            urlset("<loc>https://e.example/</loc><image><loc>/a.png</loc></image>").into(),
+            "not an absolute URL",
+        ),
+        (index.replace("https://e.example", "").into(), "not an absolute URL"),
+        (index.replace("/1.xml", &"/a".repeat(10_000)).into(), "limit of 32 segments"),
         (format!("<urlset>{}", "<a>".repeat(100)).into(), "nest"),
         (gzip(SITEMAP.as_bytes())[..100].to_vec(), "well-formed"),
         (gzip(padded.as_bytes()), "limit of 50 MiB"),
@@ -151,13 +163,13 @@ fn a_folder_is_the_root_in_which_the_sitemap_lines_are_found() {
     for (address, cause) in [
         (
             "https://e.example/sitemap-index.xml",
-            "not in dist:\n  https://e.example/sitemap-index.xml",
+            "name the files in place of the folder:\n  https://e.example/sitemap-index.xml",
         ),
         ("https://e.example/en/sitemap.xml", "not in dist"),
         ("https://e.example/../robots.txt", "not in dist"),
-        ("https://e.example/partial.xml", "not in dist:\n  https://e.example/de/sitemap.xml"),
+        ("https://e.example/partial.xml", "folder:\n  https://e.example/de/sitemap.xml"),
         ("http://localhost:4321/sitemap.xml", "its host is not public"),
-        ("/sitemap.xml", "no absolute URL"),
+        ("/sitemap.xml", "not an absolute URL"),
         ("", "no `Sitemap` line to find in dist; add one, or name the sitemap's file"),
     ] {
         check(address).has(2, &["error", cause]);
@@ -215,4 +227,80 @@ fn a_list_and_a_feed_are_sitemaps_and_their_urls_are_resolved() {
             run.is(1, &format!("allow\t-\t{page}\ndisallow\t2\t{shown}\n"));
         }
     }
+}
+
+/// A site with one page, whose robots.txt has these lines too.
+fn site_with(lines: &str) -> Folder {
+    Folder::new()
+        .with("robots.txt", format!("User-agent: *\nSitemap: https://e.example/all.xml\n{lines}"))
+        .with("dist/all.xml", index(["pages.xml", "pages.xml"]))
+        .with("dist/pages.xml", urlset("<loc>https://e.example/x</loc>"))
+}
+const PAGE: &str = "allow\t-\thttps://e.example/x\n";
+
+#[test]
+fn a_sitemap_that_the_crawler_may_not_fetch_is_reported_like_a_page() {
+    for sitemaps in ["dist", "dist/all.xml"] {
+        let run = |rule, command| {
+            site_with(rule).run(&format!("{command} robots.txt --sitemap {sitemaps}"))
+        };
+        let blocked = |name| format!("disallow\t3\thttps://e.example/{name}.xml\n");
+        run("Disallow: /*.xml$", "check")
+            .is(1, &[PAGE, &blocked("all"), &blocked("pages")].concat());
+        run("Disallow: /pages", "check").is(1, &[PAGE, &blocked("pages")].concat());
+        run("Disallow: /other", "check").is(0, PAGE);
+        assert_eq!(run("Disallow: /*.xml$", "usage").out.lines().count(), 1);
+    }
+}
+
+#[test]
+fn what_a_sound_site_may_have_gets_a_warning() {
+    let shop =
+        "<sitemapindex><sitemap><loc>https://shop.example/s.xml</loc></sitemap></sitemapindex>";
+    for (address, content, warning) in [
+        ("https://e.example/more.xml", "<urlset/>", "dist/more.xml lists no page"),
+        ("https://shop.example/s.xml", "", "https://shop.example/s.xml was not checked"),
+        ("https://shop.example/pages.xml", "", "it was not checked"),
+        ("https://e.example/more.xml", shop, "https://shop.example/s.xml was not checked"),
+        (
+            "https://e.example/more.xml",
+            &index(["all.xml", "pages.xml"]),
+            "dist/all.xml is an index that another",
+        ),
+    ] {
+        let site = site_with(&format!("Disallow: /s.xml\nSitemap: {address}"))
+            .with("dist/more.xml", content);
+        site.run("check robots.txt --sitemap dist").has(0, &[PAGE, "warning", warning]);
+    }
+    let proxied = site_with("Sitemap: https://e.example/blog/sitemap.xml");
+    proxied
+        .run("check robots.txt --sitemap dist")
+        .has(2, &["not in dist", "name the files", "/blog/sitemap.xml"]);
+}
+
+#[test]
+fn a_link_to_an_app_and_an_inline_image_are_skipped() {
+    let content = "<loc>https://e.example/x</loc><image><loc>data:image/gif;base64,R0lG</loc></image>\
+        <link rel='alternate' href='ios-app://123/e/a'/><link rel='alternate' href='android-app://e.example/a'/>";
+    Folder::new().pipe(urlset(content), "check robots.txt --sitemap -").is(0, PAGE);
+}
+
+#[test]
+fn a_feed_is_read_in_the_encoding_that_it_declares() {
+    let folder = Folder::new().with("robots.txt", "User-agent: *\nDisallow: /café");
+    let item = b"<rss><channel><item><title>\xE9</title><link>https://e.example/caf\xE9</link></item></channel></rss>";
+    for padding in [0, 100, 10_000] {
+        let declaration =
+            format!("<?xml version='1.0'{} encoding='ISO-8859-1'?>", " ".repeat(padding));
+        let run =
+            folder.pipe([declaration.as_bytes(), item].concat(), "check robots.txt --sitemap -");
+        run.is(1, "disallow\t2\thttps://e.example/café\n");
+    }
+    let wide = format!(
+        "<?xml version='1.0' encoding='UTF-16'?>{}",
+        urlset("<loc>https://e.example/x</loc>")
+    );
+    folder
+        .pipe(robots_testkit::utf16(&wide, u16::to_le_bytes), "check robots.txt --sitemap -")
+        .is(0, PAGE);
 }

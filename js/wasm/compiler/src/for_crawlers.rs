@@ -27,9 +27,11 @@ pub extern "C" fn compile() -> *const u8 {
     })
 }
 
-/// Takes a stored site or nothing. For an update, its status, time and body follow, then the name and
-/// the value of each header. Replies as [`compile`] does for the rules in force, then with the stored
-/// site, its two times, its ETag, and whether it is unreachable and cut. Times are milliseconds.
+/// Takes a stored site or nothing. For an update, these follow: its status, its time, whether a last file may
+/// have been lost, its body, and the name and the value of each header.
+///
+/// Replies as [`compile`] does for the rules in force. Then come the stored site, its two times, its ETag, and
+/// whether it is unreachable, is cut and has a file. Times are milliseconds.
 #[unsafe(no_mangle)]
 pub extern "C" fn cache() -> *const u8 {
     let number = |field: &[u8]| String::from_utf8_lossy(field).parse().unwrap_or(0);
@@ -39,13 +41,14 @@ pub extern "C" fn cache() -> *const u8 {
             [stored, ..] => CachedRobots::load(&compiler, stored),
         };
         let mut site = loaded.map_err(|error| error.to_string())?;
-        if let [_, status, now, body, headers @ ..] = fields {
+        if let [_, status, now, may_have_file, body, headers @ ..] = fields {
             let fetch = Fetch::new(u16::try_from(number(status)).unwrap_or(0), body);
             let fetch = headers
                 .as_chunks()
                 .0
                 .iter()
                 .fold(fetch, |fetch, [name, value]| fetch.header(name, value));
+            let fetch = fetch.with_lost_file(number(may_have_file) == 1);
             site.update(&compiler, fetch, Duration::from_millis(number(now)));
         } else {
             // An update never fails, so this is the one chance to refuse an invalid option.
@@ -54,7 +57,7 @@ pub extern "C" fn cache() -> *const u8 {
         let rules = reply(site.agent().table(), site.wrong_content(), site.notices());
         let times = [site.updated_at(), site.due_at()].map(|it| it.as_millis().to_string().into());
         let etag = site.etag().unwrap_or_default().into();
-        let flags = vec![site.is_unreachable().into(), site.is_cut().into()];
+        let flags = vec![site.is_unreachable().into(), site.is_cut().into(), site.has_file().into()];
         Ok(rules.into_iter().chain([site.to_bytes()]).chain(times).chain([etag, flags]).collect())
     })
 }
