@@ -61,3 +61,9 @@ cross() {
     CARGO_TARGET_DIR="$CROSS" cargo "$1" --quiet --locked --target "${@:2}"
 }
 CROSS="$PWD/target/cross"
+
+# from_readme START prints the README's command that starts with those words.
+from_readme() {
+    grep -m 1 "^$1" "$README" || fail "the README has no \`$1\`"
+}
+README="$PWD/README.md"

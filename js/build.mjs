@@ -1,7 +1,7 @@
 // Builds the wasm modules into dist/wasm, each with a loader for every kind of runtime, and one bundle for
 // each entry point, because loading many modules slows a cold start. `npm run build` then adds the types.
 import { execFileSync, execSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as esbuild from "esbuild";
 
@@ -14,6 +14,7 @@ if (version !== JSON.parse(readFileSync("package.json", "utf8")).version) {
 const target = resolve("../target/wasm");
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/wasm", { recursive: true });
+cpSync("../docs", "dist/docs", { recursive: true });
 
 /** @type {(crate: string, name: string, ...flags: string[]) => void} */
 function build(crate, name, ...flags) {

@@ -44,6 +44,7 @@ pub use robots_core::{
 // The first definition of a link holds, so these replace those that lead to other files.
 /// [crawlers]: https://docs.rs/crate/robots-dfa/latest/source/docs/cli.md
 /// [format page]: https://docs.rs/crate/robots-dfa/latest/source/docs/format.md
+/// [frameworks]: https://docs.rs/crate/robots-dfa/latest/source/docs/site.md
 /// [hostile files]: https://docs.rs/crate/robots-dfa/latest/source/docs/performance.md
 /// [lints page]: https://docs.rs/crate/robots-dfa/latest/source/docs/lints.md
 /// [many sites]: https://docs.rs/crate/robots-dfa/latest/source/docs/library.md

@@ -5,10 +5,17 @@ root=$PWD
 programs
 wasm_tools
 
-cd js
-mkdir -p "$root/target/npm"
-rm -rf dist
-package="$root/target/npm/$(npm pack --silent --pack-destination "$root/target/npm")"
+# The README's command packs the archive, and installs it in an empty project.
+rm -rf js/dist target/npm
+mkdir target/npm && cd target/npm
+echo '{}' >package.json
+install=$(from_readme "npm install")
+CHECKOUT=$root bash -euc "$install"
+node_modules/.bin/robots-dfa --version
+[ -f node_modules/robots-dfa/dist/docs/site.md ] || fail "the manual is not where the package's README says"
+package=$(echo "$PWD"/*.tgz)
+
+cd "$root/js"
 npm run --silent lint
 for features in "" command; do
     (cd wasm && cargo clippy --quiet --locked --release --target-dir "$root/target/wasm" --features "$features" -- -D warnings)

@@ -27,31 +27,22 @@ for crate in "${crates[@]}"; do
         patches+=(--config "patch.crates-io.$crate.path='$outside/$crate-$version'")
 done
 
-# use NAME DEPENDENCY CARGO_OPTION... runs the README's first example, beside a build script.
-use() {
+# new_project NAME goes to a new package that has the README's first example, beside a build script.
+new_project() {
     mkdir -p "$outside/$1/src"
     cd "$outside/$1"
     cp "$root/examples/robots.txt" .
-    cat >Cargo.toml <<TOML
-package = { name = "consumer", edition = "2024" }
-dependencies.robots-dfa = $2
-build-dependencies.robots-build = $2
-TOML
+    printf '[package]\nname = "consumer"\nedition = "2024"\n' >Cargo.toml
     echo 'fn main() { robots_build::Compiler::new().build("robots.txt", "site").unwrap() }' >build.rs
     echo "$example" >src/lib.rs
     cat >src/main.rs <<RUST
 fn main() {
     assert!(consumer::may_fetch("/shop") && !consumer::may_fetch("/cart"));
-    assert_eq!(robots_dfa::robots!("robots.txt").table(), robots_dfa::include_robots!("site").table());
+    let site = robots_dfa::robots!("robots.txt");
+    assert!(!site.agent("FooBot").allows("/cart"));
+    assert_eq!(site.table(), robots_dfa::include_robots!("site").table());
 }
 RUST
-    cargo run --quiet "${@:3}"
-}
-
-# install CARGO_OPTION... installs the CLI into the folder that `use` made, and runs it.
-install() {
-    cargo install --quiet --debug --root . "$@"
-    bin/robots check robots.txt /cart --expect disallow
 }
 
 # A repository of its own has the uncommitted edits, and works where the checkout is shallow.
@@ -62,8 +53,15 @@ git -C "$repository" add --all
 git -C "$repository" -c user.name=ci -c user.email=ci@example.com commit --quiet -m snapshot
 # Only the intermediate files are shared. `cargo install` would take away the CLI that other lanes run.
 export CARGO_BUILD_BUILD_DIR="$root/target" CARGO_TARGET_DIR="$outside/target"
-use from-git "{ git = 'file://$repository' }"
-install --locked --git "file://$repository" robots-cli
+new_project from-git
+add=$(from_readme "cargo add")
+install=$(from_readme "cargo install")
+export CHECKOUT=$repository
+bash -euc "${add/add/add --quiet}"
+bash -euc "${add/robots-dfa/--quiet --build robots-build}"
+cargo run --quiet
+bash -euc "${install/install/install --quiet --debug --root .}"
+bin/robots check robots.txt /cart --expect disallow
 alone rustup -q target add thumbv6m-none-eabi
 cargo check --quiet --lib --target thumbv6m-none-eabi
 
@@ -90,8 +88,11 @@ for crate in robots-core robots-stream robots-compile robots-build robots-dfa; d
     (cd "$outside/$crate-$version" && cargo test --quiet --doc --profile dev "${patches[@]}" 2> >(grep -vi patch >&2))
 done
 (cd "$outside/robots-dfa-$version" && cargo check --quiet --features tower,defmt "${patches[@]}" 2> >(grep -vi patch >&2))
-use from-packages "'$version'" "${patches[@]}"
-install --path "$outside/robots-cli-$version" "${patches[@]}"
+new_project from-packages
+printf '[dependencies]\nrobots-dfa = "%s"\n[build-dependencies]\nrobots-build = "%s"\n' "$version" "$version" >>Cargo.toml
+cargo run --quiet "${patches[@]}"
+cargo install --quiet --debug --root . --path "$outside/robots-cli-$version" "${patches[@]}"
+bin/robots check robots.txt /cart --expect disallow
 
 # The oldest version that each manifest admits of a direct dependency builds too.
 unset RUSTUP_TOOLCHAIN

@@ -3,7 +3,8 @@
 use std::{env, error::Error, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (out_dir, arch) = (env::var("OUT_DIR")?, env::var("CARGO_CFG_TARGET_ARCH")?);
+    let out_dir = env::var("OUT_DIR")?;
+    let arch = env::var("CARGO_CFG_TARGET_ARCH")?;
     fs::copy(format!("memory/{arch}.x"), format!("{out_dir}/memory.x"))?;
     println!("cargo::rerun-if-changed=memory");
     println!("cargo::rustc-link-search={out_dir}");

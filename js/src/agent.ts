@@ -100,11 +100,13 @@ export class Agent {
   open(): number {
     const cache = memory();
     if (this.#era !== cache.era) {
-      const [table, length] = [this.#table.place(), this.#table.bytes.length];
+      const table = this.#table.place();
+      const length = this.#table.bytes.length;
       const handle = cache.allocate(HANDLE_LENGTH);
       const written = cache.write(this.#text, cache.top);
       const isFound = cache.matcher.open(handle, table, length, this.#how, cache.top, written);
-      [this.#era, this.#handle] = [cache.era, isFound ? handle : 0];
+      this.#era = cache.era;
+      this.#handle = isFound ? handle : 0;
     }
     return this.#handle;
   }
@@ -123,7 +125,8 @@ export class Agent {
 
   /** @internal */
   lines(tell: Tell, text = ""): string[] | undefined {
-    const [handle, cache] = [this.open(), memory()];
+    const handle = this.open();
+    const cache = memory();
     const length = cache.write(text, cache.top);
     const out = cache.top + length;
     const bytes = cache.read(out, (room) => tell(handle, cache.top, length, out, room));

@@ -1,4 +1,4 @@
-/** A cold start waits for this. A loop that has not been compiled yet takes 15 times as long as Node does. */
+/** Decodes base64. It uses Node's decoder where it can, because at a cold start a loop takes 15 times as long. */
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   if (globalThis.Buffer) return new Uint8Array(globalThis.Buffer.from(text, "base64"));
   const binary = atob(text);

@@ -56,7 +56,9 @@ const functions: Record<string, (text: string, bytes: Buffer) => Reply> = {
 };
 
 /** The first byte of a reply says which of these it is. */
-const [DONE, FAILED, BROKEN_PIPE] = [0, 1, 2];
+const DONE = 0;
+const FAILED = 1;
+const BROKEN_PIPE = 2;
 
 function answer(name: string, text: string, bytes: Buffer): [number, Reply] {
   for (;;) {

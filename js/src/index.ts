@@ -42,7 +42,7 @@ function verified(stored: Stored, ...kinds: string[]): Table {
   const table = new Table(typeof stored === "string" ? fromBase64(stored) : new Uint8Array(stored));
   const kind = table.kind();
   if (kind === "newer") throw new Error("the table has a newer format; update robots-dfa");
-  if (kind === "damaged") throw new Error("the bytes are no whole table");
+  if (kind === "damaged") throw new Error("the table is truncated or damaged; build it again");
   if (!kinds.includes(kind)) throw new TypeError(`the table was not compiled for ${kinds[0]}`);
   return table;
 }

@@ -61,7 +61,7 @@ export const HANDLE_LENGTH = 64;
 const KINDS = ["all agents", "a guard", "one agent", "many sites", "newer", "damaged"] as const;
 
 const encoder = new TextEncoder();
-/** Making one slows a cold start, and most requests need none. */
+/** It is made on first use, because that slows a cold start and most requests decode no text. */
 let decoder: TextDecoder | undefined;
 
 export class Memory {

@@ -74,7 +74,8 @@ function addWithTheHead(response: ServerResponse, signal: Signal): void {
 function withSignal(pairs: Pair[], response: ServerResponse, { value, varies }: Signal): Pair[] {
   const named = (name: string) => pairs.filter((pair) => pair[0].toLowerCase() === name);
   if (named("content-signal").length > 0 || response.hasHeader("Content-Signal")) return pairs;
-  const [signal, own] = [value ? [["Content-Signal", value] as Pair] : [], named("vary")];
+  const signal: Pair[] = value ? [["Content-Signal", value]] : [];
+  const own = named("vary");
   const vary =
     own.length > 0 ? own.flatMap((pair) => pair[1]) : [response.getHeader("Vary") ?? []].flat();
   if (!varies || variesByCrawler(`${vary}`)) return [...pairs, ...signal];

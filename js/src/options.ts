@@ -36,7 +36,7 @@ export interface Options {
 }
 
 export interface Compiled {
-  /** What the source was, such as "an HTML page", if it was no robots.txt and so allows everything. */
+  /** What the source was, such as "an HTML page", if it was not a robots.txt and so allows everything. */
   readonly wrongContent: string | undefined;
   /** A line for each option that did not do what it asks for, or for a body that was cut. */
   readonly notices: readonly string[];

@@ -41,7 +41,8 @@ export class Sites {
 
   /** @internal The matcher lists the sites once. From then on, only those in use are in its memory. */
   constructor(all: Table) {
-    const [address, cache] = [all.place(), memory()];
+    const address = all.place();
+    const cache = memory();
     const list = (room: number) => cache.matcher.sites(address, all.bytes.length, cache.top, room);
     const lines = linesOf(cache.read(cache.top, list) ?? new Uint8Array());
     for (let at = 0; at < lines.length; at += 3) {

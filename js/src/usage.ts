@@ -1,7 +1,7 @@
 /** What a site says about one use of its content. `unknown` is not permission. */
 export type Preference = "yes" | "no" | "unknown";
 
-/** How much a site lets a crawler keep and show. It limits a `yes`, and is no permission of its own. */
+/** How much a site lets a crawler keep and show. It limits a `yes`, and does not grant anything by itself. */
 export type ContentUse = "immediate" | "reference" | "full";
 
 const CONTENT_USES = [undefined, "full", "reference", "immediate"] as const;
@@ -21,7 +21,9 @@ export class Usage {
   /** @internal The matcher gives two bits for each use. */
   constructor(bits: number) {
     const nth = (number: number) => PREFERENCES[(bits >> (2 * number)) & 3] ?? "unknown";
-    [this.aiTrain, this.aiInput, this.search] = [nth(0), nth(1), nth(2)];
+    this.aiTrain = nth(0);
+    this.aiInput = nth(1);
+    this.search = nth(2);
     this.use = CONTENT_USES[bits >> 6];
   }
 

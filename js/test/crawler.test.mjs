@@ -118,7 +118,7 @@ test("it takes the headers of node:http2", async (t) => {
   assert.deepEqual([state(site), site.etag(), site.dueAt()], [[false, true, false], '"v1"', 600]);
 });
 
-test("null is no name", () => {
+test("null is not a name", () => {
   const robots = compile("User-agent: null\nDisallow: /", { agent: null });
   assert.equal(robots.agent("FooBot").allows("/a"), true);
   assert.throws(() => robots.agent(null), TypeError);

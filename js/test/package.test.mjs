@@ -133,7 +133,7 @@ test("serve refuses, reports, and adds the signal", async () => {
 test("stored tables load only whole and as their kind", () => {
   const { table } = compile(TEXT, { agent: "FooBot" });
   assert.equal(loadAgent(table).allows("/café"), false);
-  assert.throws(() => loadAgent(table.subarray(1)), /no whole table/);
+  assert.throws(() => loadAgent(table.subarray(1)), /truncated or damaged/);
   assert.throws(() => loadRobots(table), /all agents/);
   assert.throws(() => loadGuard(compile(TEXT).table), /a guard/);
 });
@@ -148,7 +148,7 @@ test("a mistake gets a message, and leaves the old module alone", () => {
     [["site.txt", "--layout", "tiny"], /possible values: dfa, fast, small/],
     [["site.txt", "--exempt", "a/b"], /`exempt`/],
     [["site.txt", "--open", "ads.txt"], /`open`/],
-    [["page.txt", "site.txt"], /page.txt is no robots.txt but an HTML page/],
+    [["page.txt", "site.txt"], /page.txt is not a robots.txt but an HTML page/],
     [["site.txt", "--text", "site.txt"], /is a source/],
     [["typo.txt", "--lints", "deny"], /typo.txt:2:11/],
   ]) {
@@ -164,7 +164,7 @@ test("a mistake gets a message, and leaves the old module alone", () => {
   assert.deepEqual([status, /unmatchable-pattern/.test(stderr)], [0, true]);
 });
 
-test("a Request is a URL, and what is no URL is a TypeError in every call", () => {
+test("a Request is a URL, and what is not a URL is a TypeError in every call", () => {
   const me = site.agent("FooBot");
   assert.equal(me.allows(new Request("https://e.example/a.pdf")), false);
   assert.equal(site.decide("GPTBot", new Request("https://e.example/a.pdf")).action, "refuse");

@@ -11,7 +11,8 @@ use crate::lint::Finding;
 #[derive(Clone, Debug)]
 pub struct Compiled {
     table: robots_compile::Compiled,
-    /// Most tables have none, so a cache pays one word for them.
+    /// Most tables have no remarks, so they are boxed. A cache of such tables then spends only one pointer
+    /// on each.
     remarks: Option<Box<Remarks>>,
 }
 
@@ -47,8 +48,9 @@ impl Compiled {
         self.table.into_table()
     }
 
-    /// A notice for each option that did not do what it asks for, and for sources that are
-    /// empty, or are no robots.txt and have no lint to say so. None of them is ever an error.
+    /// A notice for each option that did not do what it asks for, and for each source that is empty. A
+    /// source that is not a robots.txt gets one too, unless a lint reports it. None of them is ever an
+    /// error.
     pub fn notices(&self) -> &[Notice] {
         self.remarks.as_ref().map_or(&[], |remarks| &remarks.notices)
     }

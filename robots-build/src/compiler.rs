@@ -1,4 +1,4 @@
-//! The compiler's front door.
+//! The `Compiler` of this crate, which adds files and lints to that of robots-compile.
 
 use robots_compile::internal::options::{Options, Value};
 use robots_compile::internal::{self as stages, compile_guard, compile_site, guard_options, join};
@@ -86,7 +86,7 @@ impl Compiler {
     ///
     /// As [`compile`](Self::compile), and if the rules are too large for a DFA. The message then names
     /// the agent and the rules that are most to blame. Also if an option asks for what a `Dfa` lacks,
-    /// and, unless lints are allowed, if a source is no robots.txt at all.
+    /// and, unless lints are allowed, if a source is not a robots.txt at all.
     pub fn compile_dfa(&self, sources: &[Source]) -> Result<Compiled, Error> {
         let options = self.options();
         let unread = [
@@ -122,7 +122,7 @@ impl Compiler {
     /// # Errors
     ///
     /// As [`compile`](Self::compile), and if the `agent` option is set. Unless lints are allowed,
-    /// also if a source is no robots.txt at all, such as the error page of a failed download: the
+    /// also if a source is not a robots.txt at all, such as the error page of a failed download: the
     /// guard would serve that, and block nobody. Unless [`lints`](Self::lints) is set, a lint of the level
     /// `error` fails it too, because the guard would refuse crawlers by a rule that is misread.
     pub fn compile_guard(&self, sources: &[Source]) -> Result<Compiled, Error> {
@@ -272,7 +272,7 @@ impl From<Compiler> for robots_compile::Compiler {
     }
 }
 
-/// The files that are no robots.txt.
+/// A notice for each file that is not a robots.txt.
 fn wrong_files(document: &Document) -> impl Iterator<Item = Notice> {
     document.files.iter().filter_map(|file| {
         Some(Notice::WrongContent {

@@ -15,7 +15,8 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     findings: Vec<Finding>,
-    /// Nothing ever changes it, so a panic can't leave it in a broken state.
+    /// The I/O error is never changed, so a panic can't leave it broken. Saying so keeps `Error`
+    /// unwind-safe.
     cause: Option<Arc<AssertUnwindSafe<io::Error>>>,
 }
 
@@ -31,9 +32,9 @@ pub enum ErrorKind {
     InvalidOption,
     /// Lints are denied, or are errors in the file of a guard. See [`Error::findings`].
     Denied,
-    /// A folder of sites is empty, has a name that is no host, or has one origin twice.
+    /// A folder of sites is empty, has a name that is not a host, or has one origin twice.
     InvalidSites,
-    /// A source of a build is no robots.txt at all, or a file in a folder of sites is compressed.
+    /// A source of a build is not a robots.txt at all, or a file in a folder of sites is compressed.
     WrongContent,
 }
 
@@ -96,7 +97,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The message as it is, because this is what a build script's `main` prints.
+/// This prints the plain message, because `Debug` is what a build script's `main` prints.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
@@ -110,7 +111,7 @@ impl std::error::Error for Error {
     }
 }
 
-/// So that `?` takes the errors of a [`SitesBuilder`](crate::SitesBuilder).
+/// This lets `?` take the errors of a [`SitesBuilder`](crate::SitesBuilder).
 impl From<robots_compile::Error> for Error {
     fn from(cause: robots_compile::Error) -> Self {
         Self::from_compiler(&cause, "the robots.txt")

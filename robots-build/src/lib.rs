@@ -58,7 +58,7 @@ pub use source::Source;
 pub mod internal {
     pub use crate::analysis::{rule_set, work};
     pub use crate::emit::paths::portable_name;
-    pub use crate::emit::rust::{Embedded, embed, embed_sites};
+    pub use crate::emit::rust::{Embedded, MAX_EXTRA_FLASH, embed, embed_sites};
     pub use crate::lint::fix::{Fix, apply as apply_fixes};
     pub use crate::lint::fixes;
     pub use crate::lint::render::{marked_lines, styled, summary};

@@ -71,9 +71,11 @@ impl SiteFolder {
         names: Vec<OsString>,
         kind_of: impl Fn(&Path) -> Option<FileKind>,
     ) -> Result<Self, Error> {
-        let (mut sites, mut notices) = (Vec::new(), Vec::new());
+        let mut sites = Vec::new();
+        let mut notices = Vec::new();
         for name in BTreeSet::from_iter(names) {
-            let (mut path, name) = (folder.join(&name), name.to_string_lossy());
+            let mut path = folder.join(&name);
+            let name = name.to_string_lossy();
             let mut kind = kind_of(&path);
             let site = if name.starts_with('.') {
                 None
@@ -91,8 +93,8 @@ impl SiteFolder {
                 if matches!(kind, Some(FileKind::Special | FileKind::Folder)) {
                     return Err(invalid(&path, "is not a regular file"));
                 }
-                let (file, lower) =
-                    (path.to_string_lossy().into_owned(), site.to_ascii_lowercase());
+                let file = path.to_string_lossy().into_owned();
+                let lower = site.to_ascii_lowercase();
                 if !site.contains(['.', '+', ':']) && !["localhost", "robots"].contains(&&*lower) {
                     if NOTES.contains(&&*lower) || !site.contains(|it: char| it.is_lowercase()) {
                         notices.push(Notice::SkippedFile { file });

@@ -17,7 +17,7 @@ use crate::source::Source;
 /// A million sites have millions of findings, so only this many are kept, and as many notices.
 const MAX_REMARKS: usize = 1000;
 
-/// Enough to keep every core busy, and few enough that their tables take little memory.
+/// A batch has enough sites to keep every core busy, and few enough that their tables take little memory.
 const SITES_AT_ONCE: usize = 2048;
 
 /// A table of many sites, and the warnings that compiling it gave.
@@ -63,7 +63,7 @@ impl Compiler {
     ///
     /// # Errors
     ///
-    /// As [`compile`](Self::compile) for each site; if the folder has no site, a name that is no host,
+    /// As [`compile`](Self::compile) for each site; if the folder has no site, a name that is not a host,
     /// a compressed file or two files for one origin; and if the `origin` option is set.
     pub fn compile_sites(&self, folder: impl AsRef<Path>) -> Result<CompiledSites, Error> {
         compile_batches(self, &SiteFolder::read(folder.as_ref())?, |batch, compiler| {
@@ -86,13 +86,13 @@ pub fn compile_batches(
     let mut builder = SitesBuilder::new(compiler.clone());
     let compiler = Compiler { inner: builder.compiler().clone(), ..*compiler };
     let tables = files.chunks(SITES_AT_ONCE).flat_map(|batch| each(batch, &compiler));
-    let (mut warnings, mut notices) =
-        (Vec::new(), Vec::from_iter(notices.iter().take(MAX_REMARKS).cloned()));
+    let mut warnings = Vec::new();
+    let mut notices = Vec::from_iter(notices.iter().take(MAX_REMARKS).cloned());
     for (file, compiled) in files.iter().zip(tables) {
         let compiled = compiled?;
         builder.add_compiled(&file.origin, &compiled)?;
         warnings.extend(compiled.warnings().iter().take(MAX_REMARKS - warnings.len()).cloned());
-        // Many sites serve an empty file, so that is no sign of a fault here.
+        // Many sites serve an empty file, so here an empty file does not suggest a failed copy.
         for notice in
             compiled.notices().iter().filter(|notice| !matches!(notice, Notice::EmptyFile { .. }))
         {

@@ -39,7 +39,8 @@ impl Source {
     ///
     /// As [`read`](Self::read).
     pub fn from_reader(name: impl Into<String>, reader: impl Read) -> Result<Self, Error> {
-        let (name, mut bytes) = (name.into(), Vec::new());
+        let name = name.into();
+        let mut bytes = Vec::new();
         match reader.take(MAX_SOURCE_LEN as u64 + 1).read_to_end(&mut bytes) {
             Err(cause) => Err(Error::io("read", name.as_ref(), cause)),
             Ok(len) if len > MAX_SOURCE_LEN => Err(Error::too_large(&name, MAX_SOURCE_LEN)),

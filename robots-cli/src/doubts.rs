@@ -32,10 +32,13 @@ impl Doubts {
         self.whole_name(name);
         if !self.has_seen_name {
             let doubt = match name.trim_ascii() {
-                [] => Some("the agent's name is empty, so it is no crawler's; give one such as Googlebot, or `*`".into()),
+                [] => Some("the agent's name is empty; give one such as Googlebot, or `*`".into()),
                 _ => notices::of_agent(&String::from_utf8_lossy(name)).map(|it| it.to_string()),
             };
-            self.has_seen_name = doubt.map(warn).is_some();
+            if let Some(doubt) = doubt {
+                self.has_seen_name = true;
+                warn(doubt);
+            }
         }
     }
 
@@ -56,12 +59,14 @@ impl Doubts {
     /// Refuses a relative link, for which no answer would be right.
     pub fn url(&mut self, url: &[u8]) -> Result<()> {
         if is_relative(url) {
-            let (url, advice) = (visible(url), "give a path that starts with `/`, or a full URL");
+            let url = visible(url);
+            let advice = "give a path that starts with `/`, or a full URL";
             ensure!(
                 self.dialect == Dialect::Google,
                 "`{url}` is a relative link, so it names no path of its own; {advice}"
             );
-            if !std::mem::replace(&mut self.has_seen_link, true) {
+            if !self.has_seen_link {
+                self.has_seen_link = true;
                 warn(format_args!(
                     "`{url}` is a relative link, which the google dialect reads as a host and a path; {advice}"
                 ));

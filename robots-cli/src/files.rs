@@ -72,7 +72,8 @@ pub fn replace(files: &[(&Path, &[u8])]) -> Result<(Vec<bool>, Replaced)> {
             Change::prepare(path, content).with_context(|| cannot_write(path))
         });
         let changes = changes.collect::<Result<Vec<_>>>()?;
-        let (have_changed, mut done) = (changes.iter().map(Option::is_some).collect(), Vec::new());
+        let have_changed = changes.iter().map(Option::is_some).collect();
+        let mut done = Vec::new();
         for Change { target, old, draft } in changes.into_iter().flatten() {
             if let Err(cause) = draft.commit() {
                 Replaced(done).put_back()?;

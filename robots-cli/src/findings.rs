@@ -27,7 +27,8 @@ pub fn text(found: &[Finding], shows_all: bool, out: &mut Output) -> io::Result<
     }));
     numbered.sort_by_key(|(finding, _)| Reverse(finding.level()));
     for (finding, number) in numbered {
-        let (lint, folded) = (finding.lint(), totals[&finding.lint()] - number);
+        let lint = finding.lint();
+        let folded = totals[&finding.lint()] - number;
         if shows_all || number <= SHOWN_OF_EACH {
             out.styled(&styled(finding))?;
         }
@@ -70,14 +71,17 @@ pub fn github(found: &[Finding], out: &mut Output) -> io::Result<()> {
     // A finding's text has no line end, so only `%` and a property's separators could be misread.
     let escaped = |text: &str| text.replace('%', "%25");
     found.iter().try_for_each(|finding| {
-        let (at, lint) = (finding.location(), finding.lint());
+        let at = finding.location();
+        let lint = finding.lint();
         let level = if finding.level() == Level::Note {
             "notice".into()
         } else {
             finding.level().to_string()
         };
         let file = escaped(at.file()).replace(':', "%3A").replace(',', "%2C");
-        let (line, column, message) = (at.line(), at.column(), escaped(&sentence(finding)));
+        let line = at.line();
+        let column = at.column();
+        let message = escaped(&sentence(finding));
         writeln!(out, "::{level} file={file},line={line},col={column},title={lint}::{message}")
     })
 }

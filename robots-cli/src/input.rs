@@ -22,7 +22,7 @@ pub fn name_of(path: &Path) -> String {
     if is_dash(path) { STDIN_NAME.to_owned() } else { visible(path.as_os_str().as_encoded_bytes()) }
 }
 
-/// Whether `start` is how a table begins: the magic, then a version that is no printable text.
+/// Whether `start` is how a table begins: the magic, then a version that is not a printable character.
 pub fn is_table(start: &[u8]) -> bool {
     matches!(start.strip_prefix(&envelope::MAGIC), Some([1..=8, ..]))
 }
@@ -76,7 +76,9 @@ pub enum SourceOrTable {
 }
 
 pub fn source_or_table(path: &Path) -> Result<SourceOrTable> {
-    let (name, mut reader, mut bytes) = (name_of(path), open(path)?, Vec::new());
+    let name = name_of(path);
+    let mut reader = open(path)?;
+    let mut bytes = Vec::new();
     let cannot_read = || format!("cannot read {name}");
     (&mut reader).take(HEADER_LEN as u64).read_to_end(&mut bytes).with_context(cannot_read)?;
     if !is_table(&bytes) {

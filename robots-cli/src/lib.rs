@@ -1,4 +1,4 @@
-//! The `robots` command, as a library so that the npm package can run the same code as wasm. It is no
+//! The `robots` command, as a library so that the npm package can run the same code as wasm. It is not a
 //! public interface, and may change in any release.
 
 // A module imports only from those that stand above it here.

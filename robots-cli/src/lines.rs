@@ -29,7 +29,9 @@ pub fn answer_each(
     }
     let cannot_read = "cannot read standard input";
     let mut reader = BufReader::new(input::text(stdin().context(cannot_read)?));
-    let (mut chunk, mut number, mut status) = (Vec::new(), 0, None);
+    let mut chunk = Vec::new();
+    let mut number = 0;
+    let mut status = None;
     loop {
         // Whoever feeds the input may be waiting for the answers so far.
         if !reader.buffer().contains(&b'\n') {

@@ -35,14 +35,15 @@ pub fn table<const CONCERN: u8>(
     let block = (!compiler.options().block.is_empty()).then(|| BLOCK_FILE.to_owned());
     let names = block.into_iter().chain(paths.iter().map(|path| input::name_of(path))).collect();
     let compiled = adjust(compiler.clone()).compile_all(&sources)?;
-    // One page in the place of a file is what a crawler may get too. Anything else is a mistake in the
-    // command, and would allow everything.
+    // A crawler may really get an HTML page in place of a robots.txt, so a single such file is only a
+    // warning. Any other wrong content, and a page among several files, is a mistake in the command, and
+    // would allow everything.
     if compiled.wrong_content().is_some() {
         let document = compiler.parse(&sources)?;
         for file in &document.files {
             match document.wrong_content(file) {
                 Some(WrongContent::Html | WrongContent::OtherText) if paths.len() == 1 => {}
-                Some(content) => bail!("{} is no robots.txt but {content}", visible(file.name)),
+                Some(content) => bail!("{} is not a robots.txt but {content}", visible(file.name)),
                 None => {}
             }
         }

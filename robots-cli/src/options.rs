@@ -93,7 +93,8 @@ impl<const CONCERN: u8, const IS_FOR_A_GUARD: bool> FromArgMatches
 }
 
 fn flag(spec: Spec) -> Arg {
-    let (long, help) = (spec.flag(), spec.flag_help());
+    let long = spec.flag();
+    let help = spec.flag_help();
     let flag = Arg::new(spec.name).long(long).help(&help).value_name(spec.name.to_uppercase());
     match spec.shape {
         Shape::Switch { default } => {

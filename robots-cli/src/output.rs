@@ -16,7 +16,7 @@ use crate::status::Status;
 /// How many of a file's lints `check` and `compile` mention.
 const MAX_MENTIONED: usize = 10;
 
-/// Buffered standard output. A closed pipe is no error, so that a command can finish its work and
+/// Buffered standard output. A closed pipe is not an error, so that a command can finish its work and
 /// give the answer in its exit code.
 pub struct Output {
     stdout: BufWriter<Box<dyn Write>>,
@@ -79,7 +79,7 @@ pub fn warn(message: impl Display) {
     say(AnsiColor::Yellow.on_default().bold(), "warning", message);
 }
 
-/// `start` begins the sentence, as "the log has" does.
+/// Warns that the input has several hosts. `start` begins the sentence, as "the log has" does.
 pub fn warn_of_several_hosts(start: &str, hosts: &BTreeSet<Vec<u8>>) {
     if let [first, second] = &Vec::from_iter(hosts.iter().take(2).map(visible_field))[..] {
         warn(format_args!(

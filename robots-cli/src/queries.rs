@@ -105,12 +105,16 @@ impl Queries {
         };
         let sitemaps = sitemap::read_all(&self.sitemap, &loaded.sitemaps(), |kind, url| {
             let mut fetcher = fetcher_of(kind, self.agent.as_encoded_bytes());
-            if let Some(name) = fetcher.take_if(|_| loaded.has_one_agent())
-                && !std::mem::replace(&mut has_warned, true)
+            if let Some(name) = fetcher
+                && loaded.has_one_agent()
             {
-                output::warn(format_args!(
-                    "the rules are one crawler's, so media are not judged as {name}"
-                ));
+                if !has_warned {
+                    output::warn(format_args!(
+                        "the rules are one crawler's, so media are not judged as {name}"
+                    ));
+                }
+                has_warned = true;
+                fetcher = None;
             }
             let answered = ask(fetcher.map(str::as_bytes), &requested(url), out)?;
             status = status.max(Some(answered));
@@ -168,7 +172,8 @@ fn split_query(line: &[u8]) -> (Option<&[u8]>, &[u8]) {
     let Some(tab) = line.iter().position(|&byte| byte == b'\t') else {
         return (None, line.trim_ascii());
     };
-    let (first, second) = (line[..tab].trim_ascii(), line[tab + 1..].trim_ascii());
+    let first = line[..tab].trim_ascii();
+    let second = line[tab + 1..].trim_ascii();
     // A spreadsheet leaves a tab after a URL, and no agent looks like one.
     let is_url = [&b"/"[..], b"http://", b"https://"].iter().any(|start| first.starts_with(start));
     if is_url && second.is_empty() { (None, first) } else { (Some(first), second) }

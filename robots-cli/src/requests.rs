@@ -119,7 +119,7 @@ fn of_json(line: &[u8]) -> Result<Entry, Fault> {
 
 /// A line of the combined format, in two parts around the end of its time.
 fn of_log(before: &[u8], after: &[u8]) -> Result<Option<Request>, Fault> {
-    const NO_ENTRY: Fault = "is cut short, or is no entry of an access log";
+    const NO_ENTRY: Fault = "is cut short, or is not an entry of an access log";
     // Sites put fields of their own before the request, which is the one that a status follows.
     let mut rest = after;
     let (added, line) = loop {

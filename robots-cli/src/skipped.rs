@@ -18,7 +18,8 @@ impl Skipped {
         self.0.entry(fault).or_insert((0, number)).0 += 1;
     }
 
-    /// Every log has some stray lines. If they outnumber those that were `read`, it is in another format.
+    /// Warns of the skipped lines, which every log has. If they outnumber those that were `read`, the log
+    /// is in another format, and this fails.
     pub fn report(&self, read: usize) -> Result<()> {
         let total: usize = self.0.values().map(|(count, _)| count).sum();
         let commonest = self.0.iter().min_by_key(|(_, (count, number))| (Reverse(*count), *number));

@@ -1,6 +1,6 @@
 //! The standard streams that `-` can stand for.
 
-/// Its number is its file descriptor.
+/// A standard stream. Its number is its file descriptor.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
     Input = 0,

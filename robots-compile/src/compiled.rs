@@ -19,7 +19,8 @@ use crate::prelude::*;
 pub struct Compiled {
     table: Box<[u8]>,
     first: Place,
-    /// Most tables have none, so a cache pays one word for them.
+    /// Most tables have no remarks, so they are boxed. A cache of such tables then spends only one pointer
+    /// on each.
     remarks: Option<Box<Remarks>>,
 }
 
@@ -103,8 +104,8 @@ impl Compiled {
         guard_around(self.robots()?.default_agent())
     }
 
-    /// What the input was, if it was no robots.txt at all. Of several files, the first such counts.
-    /// A table does not store this, so it is `None` after [`from_table`](Self::from_table).
+    /// What the input was, if it was not a robots.txt at all. If several files were not, this is the first
+    /// of them. A table does not store this, so it is `None` after [`from_table`](Self::from_table).
     pub fn wrong_content(&self) -> Option<WrongContent> {
         self.remarks.as_ref()?.wrong_content
     }

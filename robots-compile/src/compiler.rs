@@ -109,7 +109,8 @@ pub fn parse<'s>(options: &Options, inputs: &[Input<'s>]) -> Result<Document<'s>
         .then(|| crawlers::block_file(&options.block, &options.exempt.words));
     let document = Document::blocking(block, inputs, options.dialect);
     let wildcards = |line: &Line| memchr::memchr_iter(b'*', &document[line.fields.value]).count();
-    // A `User-agent: *` is no wildcard, but a path of a use preference has them as a rule does.
+    // The `*` of a `User-agent` line is not a wildcard. All other lines count, because the path of a use
+    // preference may have wildcards too.
     let patterns = document.lines.iter().filter(|line| line.fields.kind != Key::UserAgent);
     if document.text.len() > MAX_WILDCARDS && patterns.map(wildcards).sum::<usize>() > MAX_WILDCARDS
     {
@@ -118,7 +119,7 @@ pub fn parse<'s>(options: &Options, inputs: &[Input<'s>]) -> Result<Document<'s>
     Ok(document)
 }
 
-/// What `options` come to for a guard.
+/// `options`, with those turned on that a guard needs.
 pub fn guard_options(options: &Options) -> Result<Options, Error> {
     if let Some(agent) = &options.agent {
         return Err(Error::option("agent", agent, "a guard decides for all agents"));
@@ -139,7 +140,8 @@ pub fn compile_guard(site: &Site<'_>, given: &Options) -> Compiled {
 }
 
 fn plan_and_pack(site: &Site<'_>, is_guard: bool, mut notices: Vec<Notice>) -> Compiled {
-    let (names, mut open) = (site.table_names(), Vec::new());
+    let names = site.table_names();
+    let mut open = Vec::new();
     if is_guard {
         notices.extend(notices::of_guard(site, &names));
         open.extend(

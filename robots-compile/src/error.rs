@@ -25,7 +25,7 @@ pub enum Error {
         /// What to give instead.
         expected: &'static str,
     },
-    /// A site was added under something that is no absolute URL.
+    /// A site was added under something that is not an absolute URL.
     InvalidOrigin {
         /// What was given.
         given: String,
@@ -66,7 +66,7 @@ impl fmt::Display for Error {
             Self::InvalidOrigin { given } => {
                 write!(
                     f,
-                    "`{}` is no site; give one such as https://example.com, with its host in ASCII (xn--…)",
+                    "`{}` is not a site; give one such as https://example.com, with its host in ASCII (xn--…)",
                     visible(given)
                 )
             }

@@ -36,9 +36,9 @@ pub enum Notice {
     MoreWithoutDfa { groups: usize },
     /// The `file` has nothing but white space.
     EmptyFile { file: String },
-    /// The `file` is no robots.txt, but this `content`.
+    /// The `file` is not a robots.txt. `content` says what it is.
     WrongContent { file: String, content: WrongContent },
-    /// A `file` in a folder of sites is left out, because its name is no site's.
+    /// A `file` in a folder of sites is left out, because its name is not that of a site.
     SkippedFile { file: String },
     /// A `file` in a folder of sites is read as a `host` that has no dot.
     OddHost { file: String, host: String },
@@ -92,7 +92,7 @@ impl fmt::Display for Notice {
                 format!("{} is empty, so it allows everything", visible_field(file))
             }
             Self::WrongContent { file, content } => {
-                format!("{} is no robots.txt but {content}, so it allows everything", visible_field(file))
+                format!("{} is not a robots.txt but {content}, so it allows everything", visible_field(file))
             }
             Self::SkippedFile { file } => format!(
                 "{} is skipped, because it is not named for a site; for a host of that name, put `https+` before it",

@@ -78,7 +78,8 @@ fn meant_by(word: &str) -> Option<&'static str> {
 
 /// What shows once a guard's names are known.
 pub fn of_guard(site: &Site<'_>, names: &TableNames) -> Vec<Notice> {
-    let (options, mut notices) = (site.options, Vec::new());
+    let options = site.options;
+    let mut notices = Vec::new();
     let is_known = |word: &str| names.all().any(|known| known.name.eq_ignore_ascii_case(word));
     for (option, word) in
         options.kinds_and_names().filter(|(it, _)| ["enforce", "exempt"].contains(it))

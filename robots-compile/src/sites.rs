@@ -65,11 +65,12 @@ impl SitesBuilder {
         let mut compiler = compiler.into();
         compiler.options.tuning =
             Some(Tuning { shares_subtries: true, ..compiler.options.tuning() });
-        let (bytes, offset_by_checksum) = (vec![0; HEADER_LEN], BTreeMap::new());
+        let bytes = vec![0; HEADER_LEN];
+        let offset_by_checksum = BTreeMap::new();
         Self { compiler, bytes, offset_by_checksum, sites: Vec::new() }
     }
 
-    /// Compiles a robots.txt for the origin of `url`. Returns what it was, if it was no robots.txt.
+    /// Compiles a robots.txt for the origin of `url`. Returns what it was, if it was not a robots.txt.
     ///
     /// # Errors
     ///

@@ -94,9 +94,10 @@ pub fn validate_for_table(options: &Options) -> Result<(), Error> {
     Ok(())
 }
 
-/// A pattern that only a path which a server respells could match would open nothing.
+/// Whether `pattern` can match a path as a server reads it. One with `//` or `/../` in it can't, and so
+/// would open nothing.
 fn can_open(pattern: &str) -> bool {
-    // More may follow a pattern that has no `$`, so a dot at its end is no segment of its own.
+    // More may follow a pattern that has no `$`, so a dot at its end is not a segment of its own.
     let sample = format!("/{}", pattern.strip_prefix('/').unwrap_or(pattern));
     let sample = sample.strip_suffix('$').map_or_else(|| format!("{sample}x"), String::from);
     pattern.starts_with(['/', '*'])

@@ -15,7 +15,9 @@ use crate::values::{Records, Sitemaps};
 
 impl Format for Agent<'_> {
     fn format(&self, f: Formatter<'_>) {
-        let (name, group, dialect) = (self.name(), self.group(), self.dialect());
+        let name = self.name();
+        let group = self.group();
+        let dialect = self.dialect();
         match (self.is_built_in(), self.view.has_tries()) {
             (true, true) => write!(f, "Agent::DISALLOW_ALL"),
             (true, false) => write!(f, "Agent::ALLOW_ALL"),

@@ -32,7 +32,7 @@ pub enum LoadError {
     OtherOrigin,
     /// The table holds many sites: load it with [`Sites::from_bytes`](crate::Sites::from_bytes).
     ManySites,
-    /// The table holds one site, and so is no [`Sites`](crate::Sites).
+    /// The table holds one site, so it can't be loaded as [`Sites`](crate::Sites).
     OneSite,
     /// The table was not compiled for a [`Guard`](crate::Guard).
     NotAGuard,
@@ -49,27 +49,27 @@ pub enum LoadError {
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::NotATable => "not a compiled robots.txt table",
-            Self::Truncated => "the table is truncated",
-            Self::TrailingBytes => "other bytes follow the table",
-            Self::Damaged => "the table is damaged",
+            Self::NotATable => "not a compiled robots.txt table; make one with `robots compile`",
+            Self::Truncated => "the table is truncated; copy or compile it again",
+            Self::TrailingBytes => "other bytes follow the table; pass only the table's own bytes",
+            Self::Damaged => "the table is damaged; copy or compile it again",
             Self::NewerFormat { version } => {
                 return write!(
                     f,
-                    "the table has the newer format {version}; this release reads up to {NEWEST}"
+                    "the table has the newer format {version}; this release reads up to {NEWEST}, so update it"
                 );
             }
             Self::OneAgent => "the table holds one agent; load it with Agent::from_bytes",
             Self::AllAgents => "the table holds all agents; load it with Robots::from_bytes",
             Self::ManySites => "the table holds many sites; load it with Sites::from_bytes",
-            Self::OneSite => "the table holds one site, not many",
-            Self::NotAGuard => "the table was not compiled for a guard",
+            Self::OneSite => "the table holds one site, not many; load it as Robots or as an Agent",
+            Self::NotAGuard => "the table was not compiled for a guard; use `robots compile --guard`",
             Self::Cached => "the bytes are a cached site; load them with the type that stored them, CachedRobots or FixedRules",
-            Self::NotCached => "the bytes are a table, not a cached site",
+            Self::NotCached => "the bytes are a table, not a cached site; load them with from_bytes",
             Self::Erased => "nothing is stored there: the bytes are erased",
-            Self::TooManyRules => "the saved rules do not fit in the buffer",
-            Self::OtherAgent => "the rules are for another agent",
-            Self::OtherOrigin => "the table was compiled for another origin",
+            Self::TooManyRules => "the saved rules do not fit in the buffer; enlarge it, or fetch them again",
+            Self::OtherAgent => "the rules are for another agent; compile or fetch them for this one",
+            Self::OtherOrigin => "the table was compiled for another origin; compile it with this site's",
         })
     }
 }

@@ -29,8 +29,8 @@ pub struct Explainer<'a> {
 impl<'a> Agent<'a> {
     /// Tells which rule decides a URL, or `None` if the table was compiled without `explain`.
     pub fn explainer(&self) -> Option<Explainer<'a>> {
-        let (table, is_kept) =
-            (self.view.table, !self.view.table.section(Section::Rules).is_empty());
+        let table = self.view.table;
+        let is_kept = !self.view.table.section(Section::Rules).is_empty();
         is_kept.then_some(Explainer { agent: *self, rules: table.at(Section::Rules, 0)? })
     }
 }
@@ -41,7 +41,8 @@ impl<'a> Explainer<'a> {
     /// It is the rule that disallows the URL as sent, or else the one that disallows it as a client
     /// requests it, or else the one that allows it as sent.
     pub fn rule_for(&self, url: impl AsRef<[u8]>) -> Option<Rule<'a>> {
-        let (url, view) = (url.as_ref(), &self.agent.view);
+        let url = url.as_ref();
+        let view = &self.agent.view;
         let as_sent = matcher::winner(view, self.agent.path_of(url));
         if !as_sent.allows() {
             return self.rule_of(as_sent);

@@ -55,7 +55,7 @@ where
     let mut carry = 1;
     for block in (0..header.len()).step_by(64) {
         let separators = separators(header, block);
-        // A word starts at a byte that follows a separator and is none itself.
+        // A word starts at a byte that follows a separator and is not a separator itself.
         let mut starts = (separators << 1 | carry) & !separators;
         carry = separators >> 63;
         while starts != 0 {
@@ -122,14 +122,16 @@ where
         return None;
     }
     let longest = |text: &[u8], hash: u32, has_number: bool| {
-        let (mut best_len, mut best) = (0, None);
+        let mut best_len = 0;
+        let mut best = None;
         for (name, reach, found) in candidates(hash) {
             if name.len() > best_len
                 && (reach == Reach::Numbered || !has_number)
                 && starts_with_name(text, name)
                 && may_follow(reach, before)
             {
-                (best_len, best) = (name.len(), Some(found));
+                best_len = name.len();
+                best = Some(found);
             }
         }
         best

@@ -100,7 +100,8 @@ pub fn rule_as_sent<'a>(agent: Agent<'a>, url: &[u8]) -> Option<Rule<'a>> {
 
 /// Whether `agent` has the rules for the crawler called `given`. The built-in agents are for any.
 pub const fn is_for(agent: &Agent<'_>, given: &str) -> bool {
-    let (name, table) = (cut_name(given.as_bytes()), agent.view.table);
+    let name = cut_name(given.as_bytes());
+    let table = agent.view.table;
     let (Some(entry), Some(directory)) = (agent.entry(), table.directory()) else {
         return agent.is_built_in();
     };
@@ -127,7 +128,8 @@ pub fn named_agents(robots: Robots<'_>) -> impl Iterator<Item = Agent<'_>> {
 }
 
 const fn trusted<'a>(release: &str, table: &'a [u8]) -> Option<Table<'a>> {
-    let (mut theirs, mut ours) = (release.as_bytes(), RELEASE.as_bytes());
+    let mut theirs = release.as_bytes();
+    let mut ours = RELEASE.as_bytes();
     loop {
         match (theirs, ours) {
             ([], []) => return Some(Table(table)),

@@ -21,7 +21,7 @@ impl Status {
     /// The meaning of `code`, which is 0 if no response came.
     pub const fn of(code: u16) -> Self {
         match code {
-            // 206 has only a part of the file, and the other two ask a crawler to try again.
+            // A 206 has only a part of the file. A 408 or a 429 asks a crawler to try again.
             206 | 408 | 429 => Self::Failure,
             202 => Self::Accepted,
             200..=299 => Self::File,

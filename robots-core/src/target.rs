@@ -1,5 +1,5 @@
-//! What the target is good at. These change one answer only: a microcontroller rewrites shorter links
-//! than other targets do, and disallows the rest.
+//! Properties of the target that pick between ways to do a lookup. They change only one answer: a
+//! microcontroller rewrites shorter links than other targets do, and disallows the rest.
 
 /// Whether 64-bit arithmetic and unaligned loads are cheap. If they are, lookups read eight bytes at a
 /// time and use prefilters. If not, they read one byte at a time.

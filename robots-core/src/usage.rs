@@ -37,7 +37,7 @@ impl fmt::Display for Preference {
 
 /// How much a site lets a crawler keep and show of what it takes: the `use` of a `Content-Signal`.
 ///
-/// It limits a [`Preference::Yes`], and is no permission of its own.
+/// It limits a [`Preference::Yes`], and does not grant anything by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(::defmt::Format))]
@@ -116,7 +116,8 @@ impl Usage {
 
     /// A use is `no` if either says so, and `yes` only if both do. The narrower `use` signal holds.
     fn and(self, other: Self) -> Self {
-        let (uses, refusals) = ((1 << (2 * CONTENT_USE)) - 1, (self.0 | other.0) & Self::REFUSALS);
+        let uses = (1 << (2 * CONTENT_USE)) - 1;
+        let refusals = (self.0 | other.0) & Self::REFUSALS;
         let content_use = (self.0 & !uses).max(other.0 & !uses);
         Self(refusals | refusals >> 1 | self.0 & other.0 & uses | content_use)
     }
@@ -176,7 +177,8 @@ impl Agent<'_> {
         if !self.view.table.has(USAGE) {
             return self.is_built_in().then(Usage::default);
         }
-        let (url, path) = (url.as_ref(), self.path_of(url.as_ref()));
+        let url = url.as_ref();
+        let path = self.path_of(url);
         let as_sent = self.usage_of(path);
         let is_final = client::is_surely_unchanged(url, path);
         Some(if is_final { as_sent } else { self.usage_as_requested(url, as_sent) })

@@ -38,7 +38,8 @@ pub struct Records<'a> {
     key: u32,
     block: Reader<'a>,
     later_blocks: Reader<'a>,
-    /// A profile lists each block once, so they can't add up to more than the section.
+    /// How many more bytes of blocks may be read. A sound profile lists each block once, so this starts at
+    /// the section's size. It stops a crafted table from listing one block many times.
     bytes_left: usize,
 }
 

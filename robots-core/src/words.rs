@@ -11,7 +11,8 @@ pub fn padded_word(bytes: &[u8]) -> u64 {
     // Where the reads overlap, they put the same byte in the same place.
     let len = bytes.len();
     if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        let (low, high) = (u32::from_le_bytes(*low), u32::from_le_bytes(*high));
+        let low = u32::from_le_bytes(*low);
+        let high = u32::from_le_bytes(*high);
         return u64::from(low) | u64::from(high) << (8 * (len - 4));
     }
     let placed = |at: usize| bytes.get(at).map_or(0, |&byte| u64::from(byte) << (8 * at));
@@ -27,7 +28,8 @@ pub const fn leading_zero_bytes(word: u64) -> usize {
 /// How many bytes at the start of `a` and `b` are equal.
 #[inline]
 pub fn common_len(a: &[u8], b: &[u8]) -> usize {
-    let (most, mut len) = (a.len().min(b.len()), 0);
+    let most = a.len().min(b.len());
+    let mut len = 0;
     for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
         if a != b {
             return len + leading_zero_bytes(u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b));

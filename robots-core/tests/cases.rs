@@ -38,7 +38,7 @@ fn assert_one_agent_answers(files: &[CaseFile]) {
     for (dialect, file) in DIALECTS.into_iter().flat_map(|it| files.iter().map(move |f| (it, f))) {
         for cases in file.cases.chunk_by(|a, b| a.agent == b.agent) {
             let compiler = Compiler::new().dialect(dialect).explain(true).agent(&cases[0].agent);
-            // The option refuses what is no name at all in its dialect.
+            // The option refuses what is not a name at all in its dialect.
             let Ok(compiled) = compiler.compile(&file.text) else {
                 let is_in_name = |it: char| it.is_ascii_alphabetic() || "_-".contains(it);
                 let is_cut = dialect == Dialect::Google && !cases[0].agent.chars().all(is_in_name);

@@ -33,7 +33,8 @@ impl Input {
     /// The `product` is `None` for `robots_txt!`, which takes the options of any other macro.
     pub fn parse(stream: ParseStream<'_>, product: Option<Product>) -> Result<Self> {
         let facade = stream.parse::<Group>()?.stream();
-        let (compiler, span) = (Compiler::new(), Span::call_site());
+        let compiler = Compiler::new();
+        let span = Span::call_site();
         let mut input = Self {
             facade,
             compiler,

@@ -78,7 +78,7 @@ impl Value {
                         let meant = nearest_kind(word).unwrap_or_default();
                         Err(Error::new(
                             *span,
-                            format!("`{word}` is no kind of crawler; did you mean `{meant}`?"),
+                            format!("`{word}` is not a kind of crawler; did you mean `{meant}`?"),
                         ))
                     }
                     _ => item.text(&format!("{name} = [{example:?}]")),

@@ -20,7 +20,7 @@ pub trait BuiltIn: Sealed {}
 impl BuiltIn for () {}
 impl BuiltIn for Agent<'static> {}
 
-/// No other crate can name it.
+/// Other crates can't name this trait, so they can't implement [`BuiltIn`].
 pub trait Sealed {
     /// The table, if there is one.
     fn agent(&self) -> Option<&Agent<'static>>;

@@ -33,14 +33,18 @@ pub struct GroupReader {
     name: &'static [u8],
     follows: Option<Follows>,
     best: Fit,
-    /// Whether the open group has a line of the best fit, and whether a rule has ended its names.
+    /// Whether the open group has a `User-agent` line of the best fit, so that its rules are the crawler's.
     owns_group: bool,
+    /// Whether a rule has ended the `User-agent` lines of the open group.
     has_rule: bool,
-    /// The same for the last consecutive `User-agent` lines, to which a `Crawl-delay` belongs.
+    /// Whether the last run of consecutive `User-agent` lines has one of the best fit. A `Crawl-delay`
+    /// belongs to that run, and not to the whole group.
     owns_run: bool,
+    /// Whether any other line has followed that run.
     has_run_ended: bool,
     pub delay: Option<Duration>,
-    /// Whether something was met that may change whose rules the later lines are.
+    /// Whether a line could not be read that may have started or ended a group. The reader then does not
+    /// know whose rules the later lines are.
     pub is_lost: bool,
 }
 
@@ -103,17 +107,27 @@ impl GroupReader {
     }
 
     fn user_agent(&mut self, value: &[u8], is_whole: bool, rules: &mut ListView) {
-        // A name that reaches the end of what was kept may go on, by up to a character that was cut.
+        // If the line was cut, a name that ends within four bytes of the cut may be longer than it seems.
+        // Those bytes may be part of a typeset hyphen or a wide space.
         self.is_lost |= !is_whole && name_run(value).len() + 4 > value.len();
-        self.owns_group &= !core::mem::take(&mut self.has_rule);
-        self.owns_run &= !core::mem::take(&mut self.has_run_ended);
+        // After a rule, this line starts a new group. After any other line, it starts a new run.
+        if self.has_rule {
+            self.owns_group = false;
+            self.has_rule = false;
+        }
+        if self.has_run_ended {
+            self.owns_run = false;
+            self.has_run_ended = false;
+        }
         let fit = self.fit_of(value);
         if fit > self.best {
-            (self.best, self.delay) = (fit, None);
+            self.best = fit;
+            self.delay = None;
             rules.clear();
         }
         if fit == self.best && fit != Fit::None {
-            (self.owns_group, self.owns_run) = (true, true);
+            self.owns_group = true;
+            self.owns_run = true;
         }
     }
 
@@ -139,7 +153,8 @@ pub const fn starts_with_name(given: &str) -> bool {
     matches!(given, b"*") || !(name.is_empty() || is_header(name) || is_cut_short)
 }
 
-/// Whether a line that starts with `start`, which has no colon, may turn out to be one that counts.
+/// Whether a line that starts with `start`, which has no colon, may be a `User-agent` line, a rule or a
+/// delay.
 ///
 /// `start` filled the line's buffer, so it has all of any key. Either a colon follows later, and `start` is
 /// the key. Or the line is a key and a value with only space between them.
@@ -156,8 +171,8 @@ fn may_have_known_key(mut start: &[u8]) -> bool {
     counts(start) || first_of_two_words.is_some_and(|key| counts(trim(key, Dialect::Standard)))
 }
 
-/// As much of a value's start as means the same whatever follows it. If the value may not have begun,
-/// that is `/`.
+/// The part of a cut value that has the same meaning whatever was cut off. If no part has, this gives `/`,
+/// which matches every path.
 fn sure_start(value: &[u8]) -> &[u8] {
     let is_unsure = |byte: &u8| !byte.is_ascii_graphic() || matches!(byte, b'%' | b'$');
     value.split(is_unsure).next().filter(|start| !start.is_empty()).unwrap_or(b"/")

@@ -29,7 +29,8 @@ pub struct LineReader {
 
 impl LineReader {
     pub fn new(name: &'static str) -> Self {
-        let (signs, groups) = (Signs::default(), GroupReader::new(name));
+        let signs = Signs::default();
+        let groups = GroupReader::new(name);
         Self {
             line: Vec::new(),
             is_whole: true,
@@ -68,7 +69,8 @@ impl LineReader {
             let (without_mark, without_second_mark) = marks::skip(text);
             text = without_second_mark.unwrap_or(without_mark);
             self.signs.see_start(text);
-            // UTF-16 is a robots.txt all the same, so it must not pass for wrong content.
+            // This reader can't decode UTF-16, but such a file may have rules. It counts as a file that
+            // could not be read, which disallows everything.
             if marks::is_utf16(&self.line) {
                 self.signs.see_line(Key::UserAgent, &[], &[]);
                 self.groups.is_lost = true;
@@ -90,10 +92,12 @@ impl LineReader {
             rules.add(allows, value, is_whole);
         }
         self.line.clear();
-        (self.is_whole, self.is_in_comment) = (true, false);
+        self.is_whole = true;
+        self.is_in_comment = false;
     }
 
-    /// It stays out of line, so that its frame is off the stack while the rule is stored.
+    /// Reads the line in the buffer, and returns its rule if the crawler has to obey that. It is not
+    /// inlined, so that its frame is off the stack while the rule is stored.
     #[inline(never)]
     fn read_line(&mut self, rules: &mut ListView) -> Option<Rule<'_>> {
         self.drop_indent();
@@ -112,7 +116,8 @@ fn split(line: &[u8]) -> Option<Parts<'_>> {
 
 /// Replaces typeset hyphens in place.
 fn with_plain_hyphens(value: &mut [u8]) -> &[u8] {
-    let (mut from, mut to) = (0, 0);
+    let mut from = 0;
+    let mut to = 0;
     while let Some(rest @ &[first, ..]) = value.get(from..) {
         let byte = plain_hyphens(rest).next().unwrap_or(first);
         // Each typeset hyphen has three bytes.

@@ -44,7 +44,8 @@ impl<const N: usize> FixedList<N> {
 
 impl ListView {
     pub fn clear(&mut self) {
-        (self.max_len, self.is_exact) = (u8::MAX, true);
+        self.max_len = u8::MAX;
+        self.is_exact = true;
         self.bytes.clear();
     }
 
@@ -69,12 +70,15 @@ impl ListView {
         }
     }
 
-    /// Lowers the limit on a rule's length, and applies it to the rules so far. The first limit is that
-    /// of a head, so each rule is rewritten from its head alone, and never past where it was.
+    /// Lowers the limit on a rule's length, and applies it to the rules so far. The new limit is at most
+    /// [`HEAD_LEN`], so a rule can be rewritten from its head alone. No rule grows, so the writing never
+    /// overtakes the reading.
     fn shrink(&mut self) {
         self.max_len = self.max_len.saturating_sub(self.max_len / 4 + 1).min(HEAD_LEN);
         self.is_exact &= self.max_len > 0;
-        let (mut from, mut to, mut head) = (0, 0, Head::new());
+        let mut from = 0;
+        let mut to = 0;
+        let mut head = Head::new();
         while let Some((flags, len)) = read_rule(&self.bytes, &mut from, &mut head) {
             to = self.write_head(to, flags, &head, len);
         }
@@ -88,8 +92,9 @@ impl ListView {
         flags |= if kept < len { IS_SHORTENED } else { 0 };
         self.is_exact &= flags & IS_SHORTENED == 0;
         let head = head.get(..kept).unwrap_or(head);
-        let (earlier, mut last, mut at) =
-            (self.bytes.get(..end).unwrap_or_default(), Head::new(), 0);
+        let earlier = self.bytes.get(..end).unwrap_or_default();
+        let mut last = Head::new();
+        let mut at = 0;
         while let Some(rule) = read_rule(earlier, &mut at, &mut last) {
             if rule == (flags, kept) && kept == head.len() && last == head {
                 return end;
@@ -120,7 +125,10 @@ impl ListView {
     fn write(&mut self, at: &mut usize, byte: u8) {
         match self.bytes.get_mut(*at) {
             Some(slot) => *slot = byte,
-            None => _ = self.bytes.push(byte),
+            None => {
+                // If the buffer is full, `at` moves past its end, and the caller sees that.
+                let _ = self.bytes.push(byte);
+            }
         }
         *at += 1;
     }
@@ -140,20 +148,26 @@ impl ListView {
             return Err(LoadError::TooManyRules);
         }
         self.bytes.clear();
-        bytes.iter().for_each(|&byte| _ = self.bytes.push(byte));
-        (self.max_len, self.is_exact) = (max_len, is_exact);
+        for &byte in bytes {
+            // The capacity was checked above.
+            let _ = self.bytes.push(byte);
+        }
+        self.max_len = max_len;
+        self.is_exact = is_exact;
         Ok(())
     }
 
-    /// From now on, it disallows everything.
+    /// Makes the list disallow everything, until it is cleared.
     pub fn give_up(&mut self) {
-        (self.max_len, self.is_exact) = (0, false);
+        self.max_len = 0;
+        self.is_exact = false;
     }
 }
 
 /// The first tokens of `value`, and how many it has in all.
 fn read_head(value: &[u8]) -> (Head, usize) {
-    let (mut head, mut len) = (Head::new(), 0);
+    let mut head = Head::new();
+    let mut len = 0;
     tokenise(value, canonical, |token| {
         len += 1;
         let _ = head.push(token);

@@ -39,7 +39,8 @@ impl<F> GuardFuture<F> {
         let mut response = plain_text(StatusCode::OK, "public, max-age=3600", text, request);
         insert(response.headers_mut(), ETAG, guard.etag());
         if request.headers().get_all(IF_NONE_MATCH).iter().any(|tags| guard.is_unchanged(tags)) {
-            (*response.status_mut(), *response.body_mut()) = (StatusCode::NOT_MODIFIED, &[]);
+            *response.status_mut() = StatusCode::NOT_MODIFIED;
+            *response.body_mut() = &[];
         } else {
             response.headers_mut().insert(CONTENT_LENGTH, text.len().into());
         }
@@ -141,7 +142,8 @@ impl<B: Body<Data = Bytes>> Body for GuardBody<B> {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, B::Error>>> {
         let this = self.project();
-        match (this.inner.as_pin_mut(), std::mem::take(this.text)) {
+        let text = std::mem::take(this.text);
+        match (this.inner.as_pin_mut(), text) {
             (Some(inner), _) => inner.poll_frame(context),
             (None, []) => Poll::Ready(None),
             (None, text) => Poll::Ready(Some(Ok(Frame::data(text.into())))),

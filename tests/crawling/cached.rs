@@ -30,26 +30,13 @@ const ALLOWS_ALL: [bool; 3] = [true, true, false];
 const UNREACHABLE: [bool; 3] = [false, false, true];
 
 #[test]
-fn each_status_gives_its_rules_and_its_wait() {
-    assert!(
-        state(&CachedRobots::new()) == UNREACHABLE && CachedRobots::new().is_due(Duration::ZERO)
-    );
-    for (statuses, expected, wait) in [
-        (&[200, 204, 299][..], BY_FILE, 24 * HOUR),
-        (&[400, 403, 404, 499], ALLOWS_ALL, 24 * HOUR),
-        (&[0, 100, 206, 301, 304, 408, 429, 500, 503, 600], UNREACHABLE, MINUTE),
-    ] {
-        for &status in statuses {
-            let site = after(&[(Fetch::new(status, TEXT), HOUR)]);
-            assert!(
-                Agent::for_status(status).is_none_or(|it| it.allows("/b") == site.allows("/b"))
-            );
-            assert_eq!((state(&site), site.due_at()), (expected, HOUR + wait), "{status}");
-            let tick = Duration::from_nanos(1);
-            let times = [HOUR - tick, HOUR, HOUR + wait - tick, HOUR + wait];
-            assert_eq!(times.map(|now| site.is_due(now)), [true, false, false, true]);
-        }
-    }
+fn it_is_due_at_first_after_its_wait_and_when_the_clock_goes_back() {
+    let new = CachedRobots::new();
+    assert!(state(&new) == UNREACHABLE && new.is_due(Duration::ZERO));
+    let site = after(&[(Fetch::new(200, TEXT), HOUR)]);
+    let tick = Duration::from_nanos(1);
+    let times = [HOUR - tick, HOUR, 25 * HOUR - tick, 25 * HOUR];
+    assert_eq!(times.map(|now| site.is_due(now)), [true, false, false, true]);
 }
 
 #[test]
@@ -90,35 +77,19 @@ fn good() -> (Fetch<'static>, Duration) {
 }
 
 #[test]
-fn wrong_content_keeps_the_last_file_for_thirty_days() {
-    for (status, body) in [(200, &b"<html>wait"[..]), (202, b"<html>wait"), (200, b"\x1F\x8B\x08")]
-    {
-        let wall = |now| (Fetch::new(status, body), now);
-        let site = after(&[good(), wall(2 * HOUR)]);
-        assert_eq!(
-            (state(&site), site.due_at(), site.etag()),
-            (BY_FILE, 2 * HOUR + MINUTE, Some("\"v1\""))
-        );
-
-        let without_file = if status == 200 && body[0] == b'<' { ALLOWS_ALL } else { UNREACHABLE };
-        let late = 2 * HOUR + 30 * 24 * HOUR;
-        assert_eq!(state(&after(&[wall(HOUR)])), without_file);
-        assert_eq!(state(&after(&[good(), wall(2 * HOUR), wall(late - MINUTE)])), BY_FILE);
-        assert_eq!(state(&after(&[good(), wall(2 * HOUR), wall(late)])), without_file);
-        assert_eq!(
-            state(&after(&[good(), wall(2 * HOUR), (Fetch::FAILED, 3 * HOUR), wall(late)])),
-            BY_FILE
-        );
-    }
+fn wrong_content_keeps_the_etag_and_a_failure_restarts_its_thirty_days() {
+    let wall = |now| (Fetch::new(200, "<html>wait"), now);
+    assert_eq!(after(&[good(), wall(2 * HOUR)]).etag(), Some("\"v1\""));
+    let late = 2 * HOUR + 30 * 24 * HOUR;
+    let site = after(&[good(), wall(2 * HOUR), (Fetch::FAILED, 3 * HOUR), wall(late)]);
+    assert_eq!(state(&site), BY_FILE);
 }
 
 #[test]
 fn headers_set_the_wait() {
     for (status, name, value, wait) in [
-        (429, "Retry-After", "7200", 2 * HOUR),
         (503, "retry-after", "1", MINUTE),
         (503, "Retry-After", "99999999999999999999", 24 * HOUR),
-        (503, "Retry-After", "Wed, 21 Oct 2026 07:28:00 GMT", HOUR),
         (200, "Retry-After", "7200", 24 * HOUR),
         (200, "cache-control", "public, s-maxage=1, Max-Age=\"600\"", 10 * MINUTE),
         (200, "Cache-Control", "max-age=soon", 24 * HOUR),

@@ -73,7 +73,14 @@ fn each_answer_with_a_last_file_and_without() {
     let (stays, fails, opens) = ((Rules, 60), (Closed, 60), (Open, DAY));
     let deflate = packed(DeflateEncoder::new(RULES, Compression::best()));
     #[rustfmt::skip]
-    let rows: [(u16, Headers, &[u8], _, _); 20] = [
+    let rows: [(u16, Headers, &[u8], _, _); 27] = [
+        (299, &[], RULES, (Rules, DAY), (Rules, DAY)),
+        (304, &[], b"", (Rules, DAY), fails),
+        (0, &[], RULES, fails, fails),
+        (301, &[], RULES, fails, fails),
+        (408, &[], RULES, fails, fails),
+        (503, &[], RULES, fails, fails),
+        (202, &[], b"<html>wait", stays, fails),
         (202, &[], b"", stays, fails),
         (202, &[], b"Sitemap: https://e.example/s", stays, fails),
         (202, &[], b"User-agent: *", opens, opens),
@@ -130,10 +137,17 @@ fn of_several_waits_the_longest_holds() {
 
 #[test]
 fn thirty_days_of_refusals_forget_the_file() {
-    for (headers, at_last) in [(&[][..], Open), (CLOUDFLARE, Closed)] {
+    let rows: [(u16, Headers, &[u8], _); 5] = [
+        (403, &[], b"", Open),
+        (403, CLOUDFLARE, b"", Closed),
+        (200, &[], b"<html>wait", Open),
+        (202, &[], b"<html>wait", Closed),
+        (200, &[], b"\x1F\x8B\x08", Closed),
+    ];
+    for (status, headers, body, at_last) in rows {
         let mut site = Site::new(true);
-        let found =
-            [DAY, 31 * DAY - 1, 31 * DAY].map(|at| site.take(403, headers, b"", at).map(|it| it.0));
+        let found = [DAY, 31 * DAY - 1, 31 * DAY]
+            .map(|at| site.take(status, headers, body, at).map(|it| it.0));
         assert_eq!(found, [[Rules; 2], [Rules; 2], [at_last; 2]]);
     }
 }
@@ -201,12 +215,10 @@ fn every_response_opens_a_site_only_as_the_table_says() {
                     (opens, cached),
                     "{status} {headers:?} {body:?}"
                 );
-                if !has_file
-                    && headers.is_empty()
-                    && !body.2
-                    && let Some(agent) = Agent::for_status(status)
-                {
-                    assert_eq!(agent.allows("/cart"), opens, "{status}");
+                let may_be_file = status / 100 == 2 || status == 304;
+                if !has_file && headers.is_empty() && !body.2 {
+                    let allows = Agent::for_status(status).map(|agent| agent.allows("/cart"));
+                    assert!(allows.map_or(may_be_file, |it| it == opens), "{status}");
                 }
             }
         }

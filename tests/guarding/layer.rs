@@ -108,7 +108,7 @@ fn a_request_that_passes_with_no_signal_allocates_nothing_and_leaves_the_body_al
     let layer = GuardLayer::new(guard!(text = "User-agent: *\nDisallow: /cart")).log(|_| {});
     for agent in ["Mozilla/5.0 (X11; Linux x86_64) Firefox/156.0", "GPTBot/1.2"] {
         let request = Request::get("/a/../shop").header("User-Agent", agent).body(()).unwrap();
-        // `()` is no body, so the layer could not read it.
+        // `()` is not a body, so the layer could not read it.
         let counts = allocation_counter::measure(|| {
             assert_eq!(ask(&layer, request, Response::new(())).status(), 200)
         });

@@ -95,7 +95,7 @@ fn a_renamed_dependency_in_a_workspace_member_follows_its_file() {
 
     write("member/build.rs", &SCRIPT.replace("robots.txt", "Cargo.toml"));
     let (output, log) = workspace.run();
-    assert!(output.is_empty() && log.contains("Cargo.toml is no robots.txt"), "{log}");
+    assert!(output.is_empty() && log.contains("Cargo.toml is not a robots.txt"), "{log}");
 
     // Without the script, only the macro can tell Cargo about the file.
     write("member/build.rs", &SCRIPT.replace("robots.txt", "guarded.txt"));

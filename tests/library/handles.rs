@@ -18,7 +18,7 @@ fn compiled_tables_answer_and_go_into_a_builder() -> Result<(), robots_build::Er
     assert!(!compiled.allows("/a") && compiled.allows("/b"));
     builder.add_compiled("https://example.com", &compiled)?;
     let error: robots_build::CompileError = builder.add_compiled("example", &compiled).unwrap_err();
-    assert!(robots_build::Error::from(error).to_string().contains("`example` is no site"));
+    assert!(robots_build::Error::from(error).to_string().contains("`example` is not a site"));
     Ok(())
 }
 

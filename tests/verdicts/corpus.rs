@@ -30,7 +30,7 @@ fn assert_is_small_and_deterministic(name: &str, text: &[u8]) {
     assert!(first == second, "{name}");
 }
 
-/// Removing a rule is decided, and is no change if the rule was reported dead.
+/// Removing a rule is decided, and changes nothing if the rule was reported dead.
 fn assert_diff_decides(name: &str, text: &[u8], rng: &mut Rng) {
     let lines: Vec<_> = text.split_inclusive(|&byte| byte == b'\n').collect();
     let is_rule =

@@ -119,7 +119,8 @@ mod tests {
 
     /// A server that gives these replies in turn. Returns its address, and the head of each request.
     fn serve(replies: Vec<(u16, String, &'static str)>) -> (Url, Receiver<String>) {
-        let (server, (log, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (log, requests) = channel();
         let address = format!("http://{}/", server.local_addr().unwrap()).parse().unwrap();
         std::thread::spawn(move || {
             for ((status, header, body), stream) in

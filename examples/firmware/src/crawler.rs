@@ -78,7 +78,13 @@ async fn fetch_rules(
 
 /// Fetches those of the site's pages that its rules allow. `was_asked` says whether the site has had a
 /// request since the device woke.
-pub async fn poll(client: &mut Client<'_>, site: &Site, rules: &Rules, mut was_asked: bool, clock: &Clock) {
+pub async fn poll(
+    client: &mut Client<'_>,
+    site: &Site,
+    rules: &Rules,
+    mut was_asked: bool,
+    clock: &Clock,
+) {
     let delay = rules.crawl_delay().unwrap_or(DEFAULT_DELAY);
     let allowed = site.pages.iter().filter(|page| rules.allows(page));
     let in_turn = turn(delay, clock.now()).and_then(|turn| {
@@ -149,7 +155,8 @@ fn resolve(base: &str, reference: &str) -> Result<Url, Error> {
     let base = UriStr::new(base).map_err(|_| Error::Codec)?;
     let reference = UriReferenceStr::new(reference).map_err(|_| Error::Codec)?;
     let mut url = Url::new();
-    write!(url, "{}", reference.resolve_against(base.to_absolute())).map_err(|_| Error::BufferTooSmall)?;
+    write!(url, "{}", reference.resolve_against(base.to_absolute()))
+        .map_err(|_| Error::BufferTooSmall)?;
     url.truncate(url.find('#').unwrap_or(url.len()));
     Ok(url)
 }

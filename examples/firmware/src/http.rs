@@ -20,7 +20,8 @@ pub async fn read_body(
     response: Response<'_, '_, impl Read>,
     mut take: impl FnMut(&[u8]),
 ) -> Result<(), Error> {
-    let (mut body, mut buffer) = (response.body().reader(), [0; 64]);
+    let mut body = response.body().reader();
+    let mut buffer = [0; 64];
     loop {
         let room = match &body {
             BodyReader::Empty => 0,

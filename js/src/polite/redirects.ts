@@ -20,7 +20,7 @@ const OF_THE_ORIGIN = ["Authorization", "Cookie", "Host", "Proxy-Authorization"]
 
 export function checkScheme(url: URL): URL {
   if (url.protocol === "http:" || url.protocol === "https:") return url;
-  throw new TypeError(`${url.href} is no http or https URL`);
+  throw new TypeError(`${url.href} is not an http or https URL`);
 }
 
 /** Sends `first`, and follows up to `most` redirects. It throws a TypeError where `fetch` would. */
@@ -29,7 +29,8 @@ export async function follow(
   most: number,
   send: (hop: Hop) => Promise<Response>,
 ): Promise<Response> {
-  for (let [hop, count] = [first, 0]; ; count++) {
+  let hop = first;
+  for (let count = 0; ; count++) {
     const response = await send(hop);
     // Where no redirect is allowed, its status is an error even without a `Location`.
     if (!REDIRECTS.includes(response.status) || (most > 0 && !response.headers.has("Location"))) {

@@ -51,9 +51,10 @@ async function attempt(
 ): Promise<boolean> {
   if (!store) return true;
   try {
-    const working = (async () =>
-      void (await work(store, `robots-dfa:${options.agent}:${origin}`)))();
-    if (await wait(Math.min(timeout, STORE_TIMEOUT), signal, working)) return true;
+    const key = `robots-dfa:${options.agent}:${origin}`;
+    const working = Promise.resolve(work(store, key));
+    const isDone = await wait(Math.min(timeout, STORE_TIMEOUT), signal, working);
+    if (isDone) return true;
     throw new Error("the store did not answer in time");
   } catch (error) {
     signal?.throwIfAborted();

@@ -18,7 +18,7 @@ const MAX_NAMED: usize = 5;
 
 pub struct DeadRule<'s> {
     pub rule: &'s Rule<'s>,
-    /// Empty if the rule matches only `/robots.txt`.
+    /// The rules that beat it. The list is empty if the rule matches only `/robots.txt`.
     pub beaten_by: Vec<&'s Rule<'s>>,
 }
 
@@ -37,7 +37,8 @@ pub fn find<'s>(
 
     let mut dead = Vec::new();
     for (block, lists) in lists_with.iter().enumerate().filter(|(_, lists)| !lists.is_empty()) {
-        // To Google, one line can be two rules.
+        // In the `google` dialect, `Allow: /d/index.html` also makes a rule for `/d/$`. A line is dead only
+        // if both of its rules are.
         let lines = site.blocks[block].rules.chunk_by(|a, b| a.line == b.line);
         for rules in lines.filter(|rules| wanted(rules[0].line)) {
             match judge.beaters_of_line(rules, BlockId(block), lists) {
@@ -58,7 +59,7 @@ struct Judge<'s> {
 }
 
 impl<'s> Judge<'s> {
-    /// `None` if one of a line's `rules` wins somewhere.
+    /// The rules that beat the `rules` of one line, or `None` if one of those wins on some path.
     fn beaters_of_line(
         &mut self,
         rules: &[Rule],
@@ -71,7 +72,7 @@ impl<'s> Judge<'s> {
                 continue;
             }
             for path in general_paths(&rule.pattern.tokens) {
-                // What beats it in its own block does so for every agent.
+                // A rule that is beaten inside its own block is beaten for every agent.
                 if let Some(beater) = self.beater(rule, &path, [own])? {
                     beaters.push(beater);
                     continue;

@@ -109,8 +109,8 @@ impl<'s> RuleSet<'s> {
         if self.rules_of(parent).len() <= FEW_PATTERNS {
             return parent;
         }
-        let (first_child, children) =
-            (self.children.len() as u32, Vec::from_iter(self.search_children(parent)));
+        let first_child = self.children.len() as u32;
+        let children = Vec::from_iter(self.search_children(parent));
         self.children.extend(&children);
         Thread { first_child, child_count: children.len() as u8, ..parent }
     }
@@ -120,11 +120,14 @@ impl<'s> RuleSet<'s> {
         let mut start = parent.start + self.matches_of(parent).len() as u32;
         std::iter::from_fn(move || {
             let rest = self.rules_of(Thread { start, ..parent });
-            let (token, depth) = (token_of(rest.first()?)?, parent.depth + 1);
+            let token = token_of(rest.first()?)?;
+            let depth = parent.depth + 1;
             let end = start + rest.partition_point(|rule| token_of(rule) == Some(token)) as u32;
             let has_match = rest[0].pattern.tokens.len() == depth as usize;
-            let start = std::mem::replace(&mut start, end);
-            Some(Thread { start, end, depth, first_child: 0, child_count: 0, token, has_match })
+            let child =
+                Thread { start, end, depth, first_child: 0, child_count: 0, token, has_match };
+            start = end;
+            Some(child)
         })
     }
 

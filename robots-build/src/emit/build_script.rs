@@ -34,7 +34,7 @@ impl Compiler {
     ///
     /// As [`compile`](Self::compile); if a file can't be read or written; outside a build script;
     /// and if `name` has anything but letters, digits, `_`, `-` and `.`. Unless lints are allowed, also
-    /// if the file is no robots.txt at all, such as the error page of a failed download.
+    /// if the file is not a robots.txt at all, such as the error page of a failed download.
     pub fn build(&self, path: impl AsRef<Path>, name: &str) -> Result<(), Error> {
         self.build_all([path], name)
     }

@@ -11,7 +11,7 @@ use crate::options::Lints;
 use crate::source::Source;
 
 /// On a microcontroller, the default layout gives way to `small` if that saves more flash than this.
-const MAX_EXTRA_FLASH: usize = 4 << 10;
+pub const MAX_EXTRA_FLASH: usize = 4 << 10;
 
 /// One site's table as a macro or a build script builds it into a program.
 pub struct Embedded {

@@ -13,8 +13,8 @@ use crate::resolve::Site;
 super::kinds::declare! {
     /// A search crawler may not fetch the site's CSS or JavaScript.
     ///
-    /// It then sees the pages without their layout, or without their content. A site that is closed as a
-    /// whole gets no finding.
+    /// It then sees the pages without their layout, or without their content. This lint does not report a
+    /// site that is closed as a whole.
     ///
     /// ```robots
     /// User-agent: *
@@ -43,7 +43,8 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
 }
 
 fn find_blocks(site: &Site<'_>, report: &mut Report<'_>) -> Result<(), OutOfWork> {
-    let (mut work, mut reported) = (Work(WORK_LIMIT), HashSet::new());
+    let mut work = Work(WORK_LIMIT);
+    let mut reported = HashSet::new();
     for name in ["Googlebot", "bingbot"] {
         let rules = RuleSet::of(site, site.blocks_of(site.resolve(name).agent), &mut work)?;
         if rules.winner(b"/page", &mut work)?.is_some_and(|rule| !rule.allows) {
@@ -62,10 +63,8 @@ fn find_blocks(site: &Site<'_>, report: &mut Report<'_>) -> Result<(), OutOfWork
                         .any(|word| find(&rule.pattern.tokens, word.as_bytes()).is_some())
                     && reported.insert(rule.line)
                 {
-                    let (line, help) = (
-                        &site.document[rule.line],
-                        "remove the rule, or add an `Allow` for the CSS and the JavaScript",
-                    );
+                    let line = &site.document[rule.line];
+                    let help = "remove the rule, or add an `Allow` for the CSS and the JavaScript";
                     let message = format!(
                         "{name} may not fetch files such as `{path}`, so it can't render the pages"
                     );

@@ -49,7 +49,8 @@ super::kinds::declare! {
 }
 
 pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
-    let (document, (dead_rules, gave_up_at)) = (site.document, dead::find(site, |_| true));
+    let document = site.document;
+    let (dead_rules, gave_up_at) = dead::find(site, |_| true);
     let lines = HashSet::from_iter(dead_rules.iter().map(|dead| dead.rule.line));
     let group_ends = group_ends(document, &lines);
     let live_elsewhere =

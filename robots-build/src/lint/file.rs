@@ -1,4 +1,4 @@
-//! Files that are no robots.txt at all. Each is reported once, and not for every line.
+//! Lints for a file that is not a robots.txt at all. Such a file is reported once, and not for every line.
 
 use robots_compile::WrongContent;
 use robots_core::Dialect;
@@ -47,8 +47,8 @@ pub fn readable_lines<'d>(file: &File, report: &mut Report<'d>) -> &'d [Line] {
     };
     if file.has_twice_encoded_mark {
         let message = "the file starts with a byte-order mark that was encoded twice, so Google skips its first line";
-        let (line, help) =
-            (first.fields.content, "remove the characters `ï»¿`, and save it as UTF-8");
+        let line = first.fields.content;
+        let help = "remove the characters `ï»¿`, and save it as UTF-8";
         // Google loses nothing if that line is blank or a comment.
         let rest =
             document[file.text].strip_prefix(TWICE_ENCODED_BOM).unwrap_or(&document[file.text]);

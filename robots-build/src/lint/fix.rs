@@ -33,7 +33,8 @@ impl Fix {
 
 /// `text` with `fixes`, which are in order. One that overlaps an earlier one is left out.
 pub fn apply(text: &[u8], fixes: &[Fix]) -> Vec<u8> {
-    let (mut fixed, mut copied) = (Vec::with_capacity(text.len()), 0);
+    let mut fixed = Vec::with_capacity(text.len());
+    let mut copied = 0;
     for fix in fixes {
         if let Some(before) = text.get(copied..fix.span.range().start) {
             fixed.extend(before);

@@ -33,7 +33,7 @@ super::kinds::declare! {
     /// Google cuts a name short, which changes what one of its own crawlers does.
     ///
     /// Google's parser ends a name at its first digit, dot or space. Here that gives the group to every
-    /// Googlebot. Names of other crawlers, such as MJ12bot, are no finding.
+    /// Googlebot. This lint does not report the names of other crawlers, such as MJ12bot.
     ///
     /// ```robots
     /// User-agent: Googlebot Smartphone
@@ -156,7 +156,8 @@ pub fn check_index_pages(site: &Site<'_>, report: &mut Report<'_>) {
     let Some(first) = document.lines.iter().find(|line| directory(line).is_some()) else {
         return;
     };
-    let (mut work, mut reported) = (Work(WORK_LIMIT), HashSet::new());
+    let mut work = Work(WORK_LIMIT);
+    let mut reported = HashSet::new();
     let mut lists = BTreeSet::from_iter(site.agents.iter().map(|agent| &agent.blocks)).into_iter();
     let searched: Result<(), OutOfWork> = lists.try_for_each(|blocks| {
         let mut rules = site.rules_of(blocks);

@@ -151,7 +151,8 @@ fn paragraph_break(document: &Document, head: &[Line]) -> Option<usize> {
                 .filter_map(|line| names::in_file(&document[line.fields.value], document.dialect)),
         )
     };
-    let (before, after) = (names(&head[..start]), names(&head[start..]));
+    let before = names(&head[..start]);
+    let after = names(&head[start..]);
     let has_default = |names: &[Cow<'_, str>]| names.iter().any(|name| name == names::DEFAULT);
     let searches = |names: &[Cow<'_, str>]| {
         crawlers::all()
@@ -198,7 +199,8 @@ fn check_policy_group(head: &[Line], report: &mut Report<'_>) {
 
 pub fn check_agents(site: &Site<'_>, report: &mut Report<'_>) {
     for agent in site.agents.iter().filter(|agent| names::is_browser_name(&agent.name)) {
-        let (line, name) = (&site.document[agent.first_line], quoted(agent.name.as_bytes()));
+        let line = &site.document[agent.first_line];
+        let name = quoted(agent.name.as_bytes());
         let message = format!("the name is read as {name}, which browsers send, not a crawler");
         let help = "give the crawler's own name, as in `User-agent: FooBot`";
         report.add(Lint::BrowserName, line, line.fields.value, &message, help);

@@ -92,11 +92,13 @@ super::kinds::declare! {
 pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
     let document = report.document;
     let mut unknown_keys = HashSet::new();
-    let (mut prose, mut markers) = (Vec::new(), Vec::new());
+    let mut prose = Vec::new();
+    let mut markers = Vec::new();
     check_noindex(lines, report);
     for (position, line) in lines.iter().enumerate() {
         let fields = line.fields;
-        let (key, content) = (&document[fields.key], &document[fields.content]);
+        let key = &document[fields.key];
+        let content = &document[fields.content];
         if is_conflict_marker(content) || (content == b"=======" && !markers.is_empty()) {
             markers.push(line);
         } else if let Some(spelling) = fields.kind.spelling() {
@@ -170,7 +172,8 @@ fn check_noindex(lines: &[Line], report: &mut Report<'_>) {
 
 /// Reports a misspelt key or a missing colon that this parser and Google's accept, but others do not.
 fn check_known(line: &Line, spelling: &'static str, report: &mut Report<'_>) {
-    let (span, key) = (line.fields.key, &report.document[line.fields.key]);
+    let span = line.fields.key;
+    let key = &report.document[line.fields.key];
     if !key.eq_ignore_ascii_case(spelling.as_bytes()) {
         let message = format!("{} is read as `{spelling}`, but not by every crawler", quoted(key));
         report.add(Lint::MisspeltKey, line, span, &message, &format!("write `{spelling}`"));
@@ -223,8 +226,8 @@ fn closest_key(key: &[u8]) -> Option<&'static str> {
     };
     let key = (key.len() <= LONGEST_TYPO).then(|| letters(key))?;
     let typos = |known: &'static str| {
-        let (known_letters, most) =
-            (letters(known.as_bytes()), if known.len() > 7 { 2 } else { 1 });
+        let known_letters = letters(known.as_bytes());
+        let most = if known.len() > 7 { 2 } else { 1 };
         let is_near = key.len().abs_diff(known_letters.len()) <= most;
         let distance = is_near.then(|| strsim::osa_distance(&key, &known_letters))?;
         (distance <= most).then_some((distance, known))

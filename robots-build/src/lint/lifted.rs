@@ -75,7 +75,8 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
     }
 
     let mut work = Work(WORK_LIMIT);
-    let (set, mut blocks) = (RuleSet::of(site, &default.blocks, &mut work)?, Vec::new());
+    let set = RuleSet::of(site, &default.blocks, &mut work)?;
+    let mut blocks = Vec::new();
     for rule in site.rules_of(&default.blocks).into_iter().filter(|rule| !rule.allows) {
         let path = general_paths(&rule.pattern.tokens).swap_remove(0);
         if set.winner(&path, &mut work)?.is_some_and(|winner| winner.line == rule.line) {
@@ -84,8 +85,8 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
     }
     for agents in agents_by_rules.into_values() {
         if let [first, others @ ..] = &lifted(site, agents[0], &blocks, &mut work)?[..] {
-            let (line, name) =
-                (&site.document[agents[0].first_line], quoted(agents[0].name.as_bytes()));
+            let line = &site.document[agents[0].first_line];
+            let name = quoted(agents[0].name.as_bytes());
             let what = if others.is_empty() {
                 "a rule".to_owned()
             } else {
@@ -121,7 +122,8 @@ fn lifted(
     if !has_only_records(site, agent) && (is_closed || has_no_rules(site, agent)) {
         return Ok(Vec::new());
     }
-    let (set, mut lines) = (RuleSet::of(site, &agent.blocks, work)?, Vec::new());
+    let set = RuleSet::of(site, &agent.blocks, work)?;
+    let mut lines = Vec::new();
     for (rule, path) in blocks {
         // An `Allow` of anything less than the whole site shows that the author thought of the path.
         if set.winner(path, work)?.is_none_or(|it| it.allows && *it.pattern.tokens == *b"/") {

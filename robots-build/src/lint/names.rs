@@ -59,7 +59,7 @@ super::kinds::declare! {
 
     /// A name is a typo away from that of a known crawler.
     ///
-    /// No crawler obeys the group. A file that also has the right spelling gets no finding.
+    /// No crawler obeys the group. This lint does not report a file that also has the right spelling.
     ///
     /// ```robots
     /// User-agent: GTPBot
@@ -128,7 +128,8 @@ fn whole_name(line: &Line, report: &mut Report<'_>) -> Option<String> {
         report.add(Lint::UnusableName, line, span, message, help);
         return None;
     };
-    let (run, read) = (name_run(value), || quoted(name.as_bytes()));
+    let run = name_run(value);
+    let read = || quoted(name.as_bytes());
     match &value[run.len()..] {
         [b',' | b';', more @ ..] if more.iter().any(u8::is_ascii_alphabetic) => {
             let message = format!("only {} is read; a line names one crawler", read());

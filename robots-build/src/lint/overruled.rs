@@ -15,7 +15,7 @@ super::kinds::declare! {
     /// An opposite rule in another file beats a rule on every URL that it matches.
     ///
     /// Groups with the same name are merged across files, and `Allow` wins a tie. The `block` option counts
-    /// as a file. An exception such as `Allow: /press/` is no finding.
+    /// as a file. This lint does not report an exception such as `Allow: /press/`.
     ///
     /// ```robots
     /// # file: ai.txt
@@ -31,7 +31,8 @@ super::kinds::declare! {
 pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
     let mut agents_by_blocks = BTreeMap::<_, Vec<_>>::new();
     site.agents.iter().for_each(|it| agents_by_blocks.entry(&it.blocks).or_default().push(it));
-    let (mut work, mut reported) = (Work(WORK_LIMIT), HashSet::new());
+    let mut work = Work(WORK_LIMIT);
+    let mut reported = HashSet::new();
     for agents in agents_by_blocks.into_values() {
         let Ok(pairs) = overruled(site, agents[0], &mut work) else {
             return report.add_limit(&site.document[agents[0].first_line], "overruled rules");
@@ -63,13 +64,14 @@ fn overruled(
     agent: &NamedAgent,
     work: &mut Work,
 ) -> Result<Vec<(LineId, LineId)>, OutOfWork> {
-    let (rules, file_of) =
-        (site.rules_of(&agent.blocks), |rule: &Rule<'_>| site.document[rule.line].file);
+    let rules = site.rules_of(&agent.blocks);
+    let file_of = |rule: &Rule<'_>| site.document[rule.line].file;
     work.spend(rules.len())?;
     if rules.iter().all(|rule| file_of(rule) == file_of(rules[0])) {
         return Ok(Vec::new());
     }
-    let (set, mut pairs) = (RuleSet::of(site, &agent.blocks, work)?, Vec::new());
+    let set = RuleSet::of(site, &agent.blocks, work)?;
+    let mut pairs = Vec::new();
     for rule in rules {
         let mut winners = Vec::new();
         for path in general_paths(&rule.pattern.tokens) {

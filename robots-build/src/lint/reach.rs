@@ -84,8 +84,8 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
                 .into_iter()
                 .find(|it| it.preference == Preference::Yes)
         {
-            let (line, related) =
-                (&site.document[yes.line], [(site[agent].first_line, "this opts out")]);
+            let line = &site.document[yes.line];
+            let related = [(site[agent].first_line, "this opts out")];
             let message =
                 format!("this says yes to AI training, which the group for {name} refuses");
             let help = "keep the one that is meant";
@@ -165,7 +165,8 @@ fn check_own_groups(site: &Site<'_>, number: usize, report: &mut Report<'_>) {
 /// Reports a line at the end of a file, after a blank line. It looks as if it held for every crawler,
 /// but belongs to the last group alone.
 fn check_trailing_line(site: &Site<'_>, number: usize, report: &mut Report<'_>) {
-    let (document, default) = (site.document, site.find(names::DEFAULT));
+    let document = site.document;
+    let default = site.find(names::DEFAULT);
     if !answers_for(site, default, number).is_empty() {
         return;
     }
@@ -204,8 +205,8 @@ fn add(
     who: &str,
     report: &mut Report<'_>,
 ) {
-    let (line, message) =
-        (&site.document[no], format!("this no to `{}` does not reach {who}", LABELS[number]));
+    let line = &site.document[no];
+    let message = format!("this no to `{}` does not reach {who}", LABELS[number]);
     let help = "move the line above the first group, where it holds for every crawler";
     let related = [(group, "a line holds only for the agents of its own group")];
     report.add_related(

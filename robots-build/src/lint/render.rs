@@ -67,7 +67,8 @@ fn with_lines<'a>(
 ) -> Group<'a> {
     for (position, (location, label)) in lines.enumerate() {
         let kind = if position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-        let (line, column) = (location.line() as usize, location.column() as usize);
+        let line = location.line() as usize;
+        let column = location.column() as usize;
         let label = Some(label).filter(|label| !label.is_empty());
         let mark = kind.span(location.highlight.clone()).label(label);
         let snippet = Snippet::source(location.excerpt()).line_start(line).annotation(mark);

@@ -70,7 +70,8 @@ const PRIVATE_ENDINGS: [&str; 7] =
 
 /// Reports the gravest fault in the value of a `Sitemap` line.
 pub fn check_address(line: &Line, report: &mut Report<'_>) {
-    let (span, address) = (line.fields.value, &report.document[line.fields.value]);
+    let span = line.fields.value;
+    let address = &report.document[line.fields.value];
     let starts_url = |at: usize| {
         ["http://", "https://"].iter().any(|it| starts_with_any_case(&address[at..], it))
     };
@@ -106,8 +107,8 @@ pub fn check_address(line: &Line, report: &mut Report<'_>) {
 fn broken_address(address: &[u8]) -> Option<&'static str> {
     let address = String::from_utf8_lossy(address).to_ascii_lowercase();
     let rest = ["https://", "http://"].iter().find_map(|it| address.strip_prefix(it));
-    let (host, path) =
-        rest.unwrap_or(&address).split_once('/').unwrap_or((rest.unwrap_or(&address), ""));
+    let from_host = rest.unwrap_or(&address);
+    let (host, path) = from_host.split_once('/').unwrap_or((from_host, ""));
     let second_host =
         ["https://", "http://"].iter().find_map(|it| path.strip_prefix(it)?.split('/').next());
     if ["undefined", "null", "none", "nil", "false", "[object object]"].contains(&host)
@@ -131,7 +132,8 @@ pub fn unreachable_address(address: &[u8]) -> Option<&'static str> {
 }
 
 pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
-    let (document, mut public) = (site.document, Vec::new());
+    let document = site.document;
+    let mut public = Vec::new();
     for line in document.lines.iter().filter(|line| line.fields.kind == Key::Sitemap) {
         let address = Some(&document[line.fields.value]).filter(|it| broken_address(it).is_none());
         match address.and_then(Origin::of).map(|origin| origin.host()) {
@@ -175,7 +177,8 @@ fn check_blocked(
     sitemaps: &[&Line],
     report: &mut Report<'_>,
 ) -> Result<(), OutOfWork> {
-    let (mut work, mut crawlers) = (Work(WORK_LIMIT), Vec::new());
+    let mut work = Work(WORK_LIMIT);
+    let mut crawlers = Vec::new();
     for name in ["Googlebot", "bingbot"] {
         let agent = site.resolve(name).agent;
         crawlers.push((
@@ -195,8 +198,8 @@ fn check_blocked(
         for (name, _, rules) in &crawlers {
             if let Some(rule) = rules.winner(&path, &mut work)?.filter(|rule| !rule.allows) {
                 let message = format!("{name} may not fetch this sitemap, if it is on this site");
-                let (help, related) =
-                    ("add an `Allow` for its path", [(rule.line, "this blocks it")]);
+                let help = "add an `Allow` for its path";
+                let related = [(rule.line, "this blocks it")];
                 report.add_related(
                     Lint::BlockedSitemap,
                     (line, line.fields.value),

@@ -67,7 +67,8 @@ const STEPS_PER_CLAIM: usize = 10;
 
 /// Checks each `Content-Signal` and `Content-Usage` line, and returns whether there is one.
 pub fn check_lines(lines: &[Line], report: &mut Report<'_>) -> bool {
-    let (document, mut has_statement) = (report.document, false);
+    let document = report.document;
+    let mut has_statement = false;
     for (line, statement) in lines.iter().filter_map(|it| Some((it, Statement::of(document, it)?)))
     {
         has_statement = true;
@@ -130,7 +131,8 @@ fn check_lost_pairs(
     pairs: &[(Span, Span)],
     report: &mut Report<'_>,
 ) {
-    let (document, span) = (report.document, line.fields.value);
+    let document = report.document;
+    let span = line.fields.value;
     let is_other = |&(label, _): &(Span, Span)| {
         let is_use = notation == Notation::Signal && document[label].eq_ignore_ascii_case(b"use");
         !is_use
@@ -165,7 +167,8 @@ fn check_lost_pairs(
 fn check_pairs(line: &Line, notation: Notation, pairs: &[(Span, Span)], report: &mut Report<'_>) {
     let document = report.document;
     let fault = pairs.iter().find_map(|&(label, value)| {
-        let (label_text, value_text) = (&document[label], &document[value]);
+        let label_text = &document[label];
+        let value_text = &document[value];
         if notation == Notation::Signal && label_text.eq_ignore_ascii_case(b"use") {
             let help = "write `use=immediate`, `use=reference` or `use=full`".to_owned();
             let fault = (
@@ -236,7 +239,8 @@ fn fix_for_label(notation: Notation, label: &[u8], value: &[u8]) -> Option<Strin
 pub fn check_conflicts(site: &Site<'_>, report: &mut Report<'_>) {
     let document = report.document;
     let for_all = site.claims_in(BlockId(0)).chain(policy_refusals(site));
-    let (mut common, mut conflicts) = (FirstClaims::new(), BTreeSet::new());
+    let mut common = FirstClaims::new();
+    let mut conflicts = BTreeSet::new();
     for_all.for_each(|claim| note(claim, &mut common, &FirstClaims::new(), &mut conflicts));
 
     let agents = (0..site.agents.len()).map(|agent| Some(AgentId(agent)));
@@ -253,7 +257,8 @@ pub fn check_conflicts(site: &Site<'_>, report: &mut Report<'_>) {
         }
     }
     for (yes, no) in conflicts {
-        let (line, related) = (&document[yes], [(no, "this says no")]);
+        let line = &document[yes];
+        let related = [(no, "this says no")];
         let message = "another line says no where this one says yes, and no wins";
         let help = "keep the one that is meant";
         report.add_related(
@@ -283,7 +288,8 @@ fn note<'s>(
         Preference::No => rival(Preference::Yes).map(|yes| (yes, claim)),
         Preference::Unknown => None,
     };
-    // In one notation, `/a*` beats `/a` by its length. A yes that wins so is no conflict.
+    // `/a*` and `/a` match the same paths, but within one notation the longer wins. If that is the yes, the
+    // two lines do not conflict.
     let beaten = pair.filter(|(yes, no)| yes.track != no.track || yes.rank < no.rank);
     conflicts.extend(beaten.map(|(yes, no)| (yes.line, no.line)));
     own.entry(key(claim.preference)).or_insert(claim);

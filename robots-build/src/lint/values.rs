@@ -42,8 +42,8 @@ super::kinds::declare! {
 
     /// One rule lists several paths.
     ///
-    /// They are read as one pattern, which matches none of them. A comma inside one path or in a query is
-    /// no finding.
+    /// They are read as one pattern, which matches none of them. This lint does not report a comma inside
+    /// one path or in a query.
     ///
     /// ```robots
     /// User-agent: *
@@ -122,7 +122,8 @@ super::kinds::declare! {
 
 pub fn check(lines: &[Line], report: &mut Report<'_>) {
     for line in lines.iter().filter(|line| line.fields.kind.spelling().is_some()) {
-        let (kind, span) = (line.fields.kind, line.fields.value);
+        let kind = line.fields.kind;
+        let span = line.fields.value;
         let value = &report.document[span];
         if let Some(escape) = written_line_end(value) {
             let message = format!(
@@ -150,8 +151,10 @@ pub fn check(lines: &[Line], report: &mut Report<'_>) {
 
 /// Reports a `#` that touches a pattern and looks like a part of it, and returns whether there is one.
 fn check_hash(line: &Line, report: &mut Report<'_>) -> bool {
-    let (document, span) = (report.document, line.fields.value);
-    let (pattern, rest) = (&document[span], Span { start: span.end, ..line.whole });
+    let document = report.document;
+    let span = line.fields.value;
+    let pattern = &document[span];
+    let rest = Span { start: span.end, ..line.whole };
     let is_cut = match &document[rest] {
         // `# ` starts a real comment. It is reported only if the rule then covers the whole site.
         [b'#', b' ' | b'\t' | b'#', ..] => matches!(pattern, b"/" | b"/*" | b"*"),
@@ -294,7 +297,8 @@ fn written_line_end(value: &[u8]) -> Option<Range<usize>> {
     })
 }
 
-/// The separator before a second path, as in `/a,/b` or `/a /b`. In a query, a comma alone is no separator.
+/// The separator before a second path, as in `/a,/b` or `/a /b`. In a query, a comma alone does not
+/// separate paths.
 fn second_path(pattern: &[u8]) -> Option<Range<usize>> {
     let query = memchr::memchr(b'?', pattern)
         .filter(|&at| pattern[at..].contains(&b'='))

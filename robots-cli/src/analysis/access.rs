@@ -29,7 +29,8 @@ pub fn of_each(
 ) -> Result<Vec<Access>, Error> {
     let document = compiler.parse(sources)?;
     let site = &Site::new(&document, compiler.options());
-    let (mut known, mut work) = (HashMap::new(), Work(WORK_LIMIT));
+    let mut known = HashMap::new();
+    let mut work = Work(WORK_LIMIT);
     let access = |name: &&str| {
         let blocks = site.blocks_of(site.resolve(name).agent);
         *known

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use robots_core::internal::dfa::{Automaton, END_OF_PATH, State};
 
-/// A state that is no sink, with its transitions grouped by where they lead.
+/// A state that is not a sink, with its transitions grouped by where they lead.
 struct Row {
     number: usize,
     /// Where the path's end leads, which is a sink.
@@ -35,7 +35,7 @@ fn name(state: usize) -> String {
     ["allow", "disallow"].get(state).map_or_else(|| state.to_string(), |&sink| sink.to_owned())
 }
 
-/// A line for the start, and one for each state that is no sink.
+/// A line for the start, and one for each state that is not a sink.
 pub fn lines(dfa: Automaton<'_>) -> Option<Vec<String>> {
     let line = |Row { number, at_end, usual, others }: Row| {
         let edge =
@@ -50,7 +50,8 @@ pub fn lines(dfa: Automaton<'_>) -> Option<Vec<String>> {
 /// A state's colour is the verdict on a path that ends there, and a dashed edge takes all other bytes.
 pub fn dot(dfa: Automaton<'_>) -> Option<String> {
     const COLOURS: [&str; 2] = ["palegreen", "lightpink"];
-    let (rows, start) = (rows(dfa)?, dfa.start().0 / dfa.width());
+    let rows = rows(dfa)?;
+    let start = dfa.start().0 / dfa.width();
     let mut out = "digraph {\n  rankdir=LR\n  node [shape=circle style=filled]\n".to_owned();
     writeln!(out, "  start [shape=point]\n  start -> {} [label=\"/\"]", name(start)).ok()?;
     for (sink, colour) in COLOURS.iter().enumerate() {

@@ -96,7 +96,8 @@ pub fn explain(compiler: &Compiler, sources: &[Source], url: &[u8]) -> Result<Ex
 
     let compiled = compile_site(&site);
     let agent = compiled.agent().expect("an agent was set");
-    let (as_sent, mut buffer) = (Path::of(url, document.dialect), Buffer::new());
+    let as_sent = Path::of(url, document.dialect);
+    let mut buffer = Buffer::new();
     let requested = match client::read(url, document.dialect.into(), &mut buffer) {
         Request::Rewritten(path) => Some(Path::of(path, document.dialect)),
         Request::Unchanged | Request::Unknown => None,
@@ -109,7 +110,8 @@ pub fn explain(compiler: &Compiler, sources: &[Source], url: &[u8]) -> Result<Ex
     let canonical: Vec<u8> = path.start().collect();
     let mut rules = site.rules_of(site.blocks_of(resolution.agent));
     rules.sort_unstable_by_key(|rule| Reverse(rule.priority()));
-    let (mut matching, mut work) = (Vec::new(), Work(WORK_LIMIT));
+    let mut matching = Vec::new();
+    let mut work = Work(WORK_LIMIT);
     let searched = rules.into_iter().try_for_each(|rule| {
         matching.extend(is_match(&rule.pattern.tokens, &canonical, &mut work)?.then_some(rule));
         Ok::<(), OutOfWork>(())

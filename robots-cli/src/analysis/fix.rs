@@ -40,7 +40,8 @@ pub fn fix(compiler: &Compiler, source: &Source, wants: impl Fn(Lint) -> bool) -
     compiler.options_mut().block.clear();
     let mut prover =
         Prover { compiler: &compiler, original: source, bytes_left: MAX_PROVED_LEN, undecided: 0 };
-    let (mut current, mut count) = (source.clone(), 0);
+    let mut current = source.clone();
+    let mut count = 0;
     // Two fixes of one line overlap, so the second takes another round.
     loop {
         let document = compiler.parse(std::slice::from_ref(&current))?;

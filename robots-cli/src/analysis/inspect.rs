@@ -111,7 +111,8 @@ fn read(table: Table<'_>) -> Option<Inspection<'_>> {
             if position == 0 && !is_one_agent { "*".to_owned() } else { visible(entry.name) };
         names_by_profile.entry(entry.profile_offset()?).or_default().push(name);
     }
-    let (mut groups, mut dfas) = (Vec::new(), BTreeMap::new());
+    let mut groups = Vec::new();
+    let mut dfas = BTreeMap::new();
     for (offset, mut names) in names_by_profile {
         let profile =
             Profile { bytes: table.at(Section::Profiles, offset)?, version: table.version() };
@@ -119,7 +120,9 @@ fn read(table: Table<'_>) -> Option<Inspection<'_>> {
         let tries = std::iter::from_fn(|| offsets.size()).collect();
         names.sort_by_key(|name| name.to_ascii_lowercase());
         let mut shortcuts = profile.shortcuts()?.0;
-        shortcuts.prefilter.take_if(|_| table.section(Section::Prefilters).is_empty());
+        if table.section(Section::Prefilters).is_empty() {
+            shortcuts.prefilter = None;
+        }
         if let Some(offset) = shortcuts.dfa {
             dfas.insert(offset, Automaton::read(table.at(Section::Dfas, offset)?)?);
         }
@@ -150,7 +153,8 @@ fn read(table: Table<'_>) -> Option<Inspection<'_>> {
         ("origin", len(Section::Origin)),
     ];
     parts.extend(table.has(GUARD).then(|| ("guard", len(Section::Guard))));
-    let (dialect, origin) = (table.dialect(), table.origin().map(visible));
+    let dialect = table.dialect();
+    let origin = table.origin().map(visible);
     Some(Inspection { dialect, is_one_agent, origin, parts, groups, dfas, items })
 }
 

@@ -44,7 +44,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
         Some("mjs") => args.output.with_extension("d.mts"),
         _ => bail!("the output is a module, so end its name in .js or .mjs"),
     };
-    let (compiler, sources) = (args.table.compiler(), input::sources(&args.files)?);
+    let compiler = args.table.compiler();
+    let sources = input::sources(&args.files)?;
     let is_guard = compiler.options().agent.is_none();
     let table = BASE64_STANDARD.encode(compile_site(&compiler, &sources, is_guard)?);
     let class = if is_guard { "Guard" } else { "Agent" };

@@ -42,8 +42,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
-    let (compiler, sources) =
-        (args.table.compiler().warning_by_default(), input::sources(&args.files)?);
+    let compiler = args.table.compiler().warning_by_default();
+    let sources = input::sources(&args.files)?;
     if args.named {
         let names = Site::new(&compiler.parse(&sources)?, compiler.options()).agents.len();
         ensure!(
@@ -51,7 +51,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
             "the files name more than the limit of {MAX_NAMES} crawlers for --named"
         );
     }
-    // A file that is no robots.txt still has an answer here, so it gets a warning and no error.
+    // A file that is not a robots.txt still has an answer here, so it gets a warning and not an error.
     let compiled = compiler.compile_guard(&sources).or_else(|error| match error.kind() {
         ErrorKind::WrongContent => compiler.clone().lints(Lints::Allow).compile_guard(&sources),
         _ => Err(error),

@@ -109,8 +109,8 @@ fn agents(args: &Args) -> Vec<String> {
         .agent
         .iter()
         .flat_map(|given| given.split(move |it| it == ',' && !given.contains('(')));
-    let (words, mut doubts) =
-        (Vec::from_iter(words.map(|it| it.trim().to_owned())), Doubts::new(args.reading.dialect()));
+    let words = Vec::from_iter(words.map(|it| it.trim().to_owned()));
+    let mut doubts = Doubts::new(args.reading.dialect());
     for word in words.iter().filter(|word| !crawlers::is_kind(word)) {
         doubts.agent(word.as_bytes());
         doubts::typo("--agent", word);

@@ -70,7 +70,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
         Some(winner) => {
             writeln!(out, "matching rules, by priority (the longest wins; Allow wins a tie):")?;
             for found in &explanation.matches {
-                let (line, text) = (found.location.line(), found.location.excerpt().trim());
+                let line = found.location.line();
+                let text = found.location.excerpt().trim();
                 writeln!(out, "  line {line}, length {}: {text}", found.length)?;
             }
             if !explanation.is_exempt {

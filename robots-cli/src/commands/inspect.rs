@@ -90,7 +90,8 @@ fn print_dot(args: &Args, out: &mut Output) -> Result<()> {
 
 fn print_sites(sites: Sites<'_>, lists_origins: bool, out: &mut Output) -> Result<()> {
     let SitesInspection { tables, parts } = inspect_sites(sites)?;
-    let (len, dialect) = (sites.table().len(), dialect_name(sites.dialect()));
+    let len = sites.table().len();
+    let dialect = dialect_name(sites.dialect());
     writeln!(out, "table: {len} bytes, {} sites, {dialect} dialect", sites.len())?;
     writeln!(out, "distinct tables: {tables}")?;
     print_parts(&parts, out)?;
@@ -138,7 +139,8 @@ fn print_summary(
         let tries = format!("rules at {}", starts.join(" "));
         let rules = match group.shortcuts.dfa {
             Some(offset) => {
-                let (states, size) = (table.dfas[&offset].states(), table.dfas[&offset].size());
+                let states = table.dfas[&offset].states();
+                let size = table.dfas[&offset].size();
                 let explained =
                     if starts.is_empty() { String::new() } else { format!(", {tries}") };
                 format!("DFA @{offset} of {states} states in {size} bytes{explained}")

@@ -86,7 +86,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
     );
     let compiler = args.reading.compiler_after_notices();
     let wants = |lint: Lint| !args.allow.iter().any(|name| name == lint.name());
-    let (mut status, mut found) = (Status::Clean, Vec::new());
+    let mut status = Status::Clean;
+    let mut found = Vec::new();
     for site in args.files.chunks(if args.joined { args.files.len() } else { 1 }) {
         let read = |file: &PathBuf| {
             let source = input::source_to_analyse(file)?;
@@ -128,7 +129,8 @@ fn fix(
     source: &Source,
     wants: impl Fn(Lint) -> bool,
 ) -> Result<Source> {
-    let (fixed, name) = (analysis::fix::fix(compiler, source, wants)?, input::name_of(file));
+    let fixed = analysis::fix::fix(compiler, source, wants)?;
+    let name = input::name_of(file);
     if fixed.count > 0 {
         ensure!(!host::is_read_only(file), "{name} is read-only, so --fix leaves it alone");
         files::replace(&[(file, &fixed.bytes)])?;

@@ -51,7 +51,7 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path)
 }
 
-/// It is equal for two names of one file.
+/// The identity of a file. It is equal for two names of one file.
 pub(crate) type FileId = Handle;
 
 /// `path` must be a regular file, because opening a pipe would disturb it.
@@ -83,7 +83,8 @@ impl Draft {
 /// Runs `work` to its end, and only then lets a signal end the program, so that no draft is left behind.
 pub(crate) fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
     static STATE: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
-        let (is_idle, pending) = (Arc::new(AtomicBool::new(true)), Arc::new(AtomicUsize::new(0)));
+        let is_idle = Arc::new(AtomicBool::new(true));
+        let pending = Arc::new(AtomicUsize::new(0));
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, Arc::clone(&is_idle))
                 .and_then(|_| flag::register_usize(signal, Arc::clone(&pending), signal as usize))

@@ -66,7 +66,7 @@ fn each_entry(
 ) -> Result<()> {
     let mut text = BufReader::new(text);
     let mut skipped = 0;
-    let malformed = || format!("{name} is no well-formed sitemap");
+    let malformed = || format!("{name} is not a well-formed sitemap");
     while text.fill_buf().with_context(malformed)?.first().is_some_and(u8::is_ascii_whitespace) {
         text.consume(1);
         skipped += 1;
@@ -85,7 +85,8 @@ fn each_entry(
                 }
                 Ok(None) => return Ok(()),
                 Err(cause) => {
-                    let (cause, at) = (visible(cause.to_string()), skipped + sitemap.position());
+                    let cause = visible(cause.to_string());
+                    let at = skipped + sitemap.position();
                     bail!("{}: {cause}, near byte {at}", malformed());
                 }
             }

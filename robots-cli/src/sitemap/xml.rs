@@ -154,7 +154,8 @@ impl<R: BufRead> Sitemap<R> {
         element.attributes().with_checks(false).try_for_each(|attribute| attribute.map(drop))?;
         self.depth += 1;
         ensure!(self.depth <= MAX_DEPTH, "its elements nest more than {MAX_DEPTH} deep");
-        let (name, local) = (element.name().into_inner(), element.local_name().into_inner());
+        let name = element.name().into_inner();
+        let local = element.local_name().into_inner();
         let Some(Root { format, location_name }) = &self.root else {
             let (format, location) = match local {
                 "urlset" => (Format::Pages, "loc"),
@@ -168,7 +169,8 @@ impl<R: BufRead> Sitemap<R> {
             return Ok(None);
         };
         ensure!(self.depth > 1, "it has a second root element");
-        let (format, is) = (*format, |known: &str| local.eq_ignore_ascii_case(known));
+        let format = *format;
+        let is = |known: &str| local.eq_ignore_ascii_case(known);
         ensure!(!is("urlset") && !is("sitemapindex"), "it has a list of pages inside another");
         let is_named_location = name.eq_ignore_ascii_case(location_name);
         ensure!(

@@ -23,7 +23,7 @@ fn allowed_lints_still_say_that_a_file_is_no_robots_txt() {
     let folder = Folder::new().with("page", "<html>Not found</html>");
     for command in ["compile page -o t", "check page /a", "inspect page"] {
         let run = folder.run(&format!("{command} --lints allow"));
-        run.has(0, &["warning", "page is no robots.txt but an HTML page"]);
+        run.has(0, &["warning", "page is not a robots.txt but an HTML page"]);
     }
 }
 
@@ -33,9 +33,9 @@ fn a_failed_download_never_replaces_a_table() {
     let folder = Folder::new().with("page", "<html>Not found</html>").with("t", "old");
     let folder = folder.with("sites/a.example.txt", gzip).with("pages/a.example.txt", "<html>");
     for (command, cause) in [
-        ("compile page -o t", "page is no robots.txt but an HTML page"),
-        ("compile sites/a.example.txt -o t --lints warn", "no robots.txt but compressed"),
-        ("build page -o t.mjs --agent FooBot", "page is no robots.txt but an HTML page"),
+        ("compile page -o t", "page is not a robots.txt but an HTML page"),
+        ("compile sites/a.example.txt -o t --lints warn", "not a robots.txt but compressed"),
+        ("build page -o t.mjs --agent FooBot", "page is not a robots.txt but an HTML page"),
         ("compile --sites sites -o t --lints allow", "https://a.example is compressed"),
     ] {
         folder.run(command).has(2, &[cause]);

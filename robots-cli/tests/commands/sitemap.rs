@@ -136,7 +136,7 @@ fn every_sitemap_of_a_glob_or_an_index_is_checked_once() {
     folder.run("check robots.txt --sitemap partial.xml").has(2, &["not beside it", "%2E%2E/b.xml"]);
     folder
         .run("check --joined robots.txt b.xml --sitemap a.xml")
-        .has(2, &["b.xml is no robots.txt"]);
+        .has(2, &["b.xml is not a robots.txt"]);
 }
 
 fn index(paths: [&str; 2]) -> String {

@@ -85,5 +85,5 @@ pub fn whole_lines(body: &[u8], limit: usize) -> &[u8] {
     }
 }
 
-/// Enough to tell HTML or gzip by, and too little for a `User-agent` line.
+/// This many bytes are enough to recognise HTML or gzip, and too few to hold a `User-agent` line.
 const SIGNATURE_LEN: usize = 5;

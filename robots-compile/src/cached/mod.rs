@@ -54,7 +54,7 @@ const LEAST_SAFE_LIMIT: usize = 500 << 10;
 #[derive(Clone, Default)]
 pub struct CachedRobots {
     schedule: Schedule,
-    /// It is there exactly when the schedule's last answer was a file.
+    /// This is `Some` exactly when the schedule's last answer was a file.
     file: Option<File>,
     wrong_content: Option<WrongContent>,
     notices: Box<[Notice]>,
@@ -127,7 +127,9 @@ impl CachedRobots {
         });
         let unsettled = self.schedule.begin(&fetch.head, now);
         self.schedule.settle(unsettled, answer);
-        self.file.take_if(|_| self.schedule.last != Last::File);
+        if self.schedule.last != Last::File {
+            self.file = None;
+        }
     }
 
     /// Whether the crawler may fetch `url`. See [`Agent::allows`].
@@ -171,7 +173,7 @@ impl CachedRobots {
         self.file.is_some()
     }
 
-    /// What the last body was, if it was no robots.txt but HTML, gzip or the like.
+    /// What the last body was, if it was not a robots.txt but HTML, gzip or the like.
     pub fn wrong_content(&self) -> Option<WrongContent> {
         self.wrong_content
     }
@@ -197,7 +199,9 @@ impl CachedRobots {
         } else if file.crawler.is_some()
             || file.rules.first_agent().dialect() != compiler.options.dialect
         {
-            (file.crawler, file.is_outdated, file.etag) = (Some(crawler), true, None);
+            file.crawler = Some(crawler);
+            file.is_outdated = true;
+            file.etag = None;
             self.schedule.due_at = self.schedule.updated_at;
         }
     }
@@ -206,17 +210,20 @@ impl CachedRobots {
     fn read(&mut self, compiler: &Compiler, fetch: &Fetch<'_>) -> Result<Answer, Error> {
         let can_renew = self.file.as_ref().is_some_and(|file| !file.is_outdated);
         if let Some(answer) = Answer::of_head(&fetch.head, can_renew) {
-            // An invalid option must not go unseen while sites answer with 404.
+            // Compiling an empty file checks the options. Otherwise an invalid one would go unseen while
+            // sites answer with 404.
             return compile(compiler, b"").map(|_| answer);
         }
-        let (limit, received) = (compiler.options.source_limit, fetch.body.len());
+        let limit = compiler.options.source_limit;
+        let received = fetch.body.len();
         let missing = fetch.head.missing_after(received);
         let is_cut = received > limit || (received == limit && missing > 0);
         let text = if is_cut { fetch::whole_lines(fetch.body, limit) } else { fetch.body };
         let mut rules = compile(compiler, text)?;
         let is_unread = is_cut && limit < LEAST_SAFE_LIMIT;
-        // The rules may follow in the part that was not read, so only a sure sign keeps the last file,
-        // and none opens the site.
+        // A cut body may have its rules in the part that was not read. So it counts as wrong content only
+        // where that can't open the site: if it is compressed, or is HTML while there is a last file to
+        // keep.
         self.wrong_content = rules.wrong_content().filter(|content| match content {
             WrongContent::Compressed => true,
             WrongContent::Html => !is_unread || self.file.is_some(),
@@ -254,7 +261,7 @@ fn is_for(rules: &Compiled, compiler: &Compiler) -> bool {
         .is_ok_and(|it| it.first_agent().name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
 }
 
-/// It parses the body again, so it is only for the status that needs it.
+/// Whether the body has a `User-agent` line. This parses the body again, so it is called only after a 202.
 fn has_group(bytes: &[u8], compiler: &Compiler) -> bool {
     let document = Document::blocking(None, &[Input { name: "", bytes }], compiler.options.dialect);
     document.files.iter().any(|file| document.has_group(file))

@@ -66,11 +66,12 @@ fn read(mut rest: Reader<'_>, version: u8) -> Option<CachedRobots> {
     let Record { mut schedule, wrong_content, is_cut, is_outdated, crawler } =
         Record::read(&mut rest, version)?;
     let etag = ETag::<MAX_ETAG_LEN>::new(if version >= FORMAT_4 { rest.blob()? } else { &[] });
-    let (etag, crawler) =
-        (etag.as_str().filter(|_| !is_cut).map(Box::from), crawler.map(CrawlerId));
+    let etag = etag.as_str().filter(|_| !is_cut).map(Box::from);
+    let crawler = crawler.map(CrawlerId);
     let rules = if rest.0.is_empty() { None } else { Some(Compiled::from_table(rest.0).ok()?) };
     if version < FORMAT_4 {
-        // It has an empty table for a site with no file. That allows all, so it can count as a file.
+        // Format 3 has an empty table for a site with no file. That table allows everything, so it can
+        // count as a file.
         schedule.last = if rules.is_some() { Last::File } else { Last::Nothing };
     }
     let file = match schedule.last {

@@ -17,7 +17,8 @@ pub const POLICY_AGENT: &str = "__usage_ai-training";
 pub const KINDS: [&str; 8] =
     ["search", "ai-training", "ai-search", "ai-user", "preview", "seo", "archive", "ads"];
 
-/// Their operators don't promise to follow `*`, so a guard holds them only to a group that names them.
+/// The operators of these crawlers don't promise to follow `*`, so a guard holds them only to a group that
+/// names them.
 pub const NOT_HELD_TO_DEFAULT: [&str; 4] =
     ["Storebot-Google", "Amzn-SearchBot", "YandexAdditionalBot", "YandexAdditional"];
 
@@ -37,7 +38,7 @@ pub struct Crawler {
 #[derive(Clone, Copy)]
 pub struct Spelling {
     pub name: &'static str,
-    /// Where in a header it can't be a person's app or phone.
+    /// The places in a header at which the name can't be mistaken for a person's app or phone.
     pub reach: Reach,
 }
 
@@ -71,12 +72,12 @@ impl Crawler {
     }
 }
 
-/// Whether `word` stands for crawlers of the list, and so is no name.
+/// Whether `word` is a kind of crawler, or `common`, and not the name of one crawler.
 pub fn is_kind(word: &str) -> bool {
     word == COMMON || KINDS.contains(&word)
 }
 
-/// Whether `word` is no kind, but looks as if one or several were meant: `ai`, `ai-traning`, `ads seo`.
+/// Whether `word` is not a kind, but looks as if one or several were meant: `ai`, `ai-traning`, `ads seo`.
 pub fn is_mistaken_kind(word: &str) -> bool {
     const PARTS: &str = "ai llm llms train training search user users preview previews seo archive archives ads \
         common all bot bots crawler crawlers scraper scrapers";
@@ -94,7 +95,10 @@ pub fn all() -> impl Iterator<Item = Crawler> {
     rows.map(|row| {
         let mut cells = row.split('\t');
         let mut cell = || cells.next().expect("a row has six cells");
-        let (name, kind, operator, other_spellings) = (cell(), cell(), cell(), cell());
+        let name = cell();
+        let kind = cell();
+        let operator = cell();
+        let other_spellings = cell();
         Crawler {
             name,
             kind,

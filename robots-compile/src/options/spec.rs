@@ -66,7 +66,8 @@ pub enum Shape {
     List,
 }
 
-/// What an option decides. A command takes the options up to the concern that it has.
+/// What an option decides. The values are ordered, and a command that takes the options of one concern also
+/// takes those of the earlier ones.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Concern {
     /// What a file means.

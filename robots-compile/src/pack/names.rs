@@ -25,7 +25,8 @@ pub fn pack(names: &TableNames, profiles: &[usize], buckets_per_four_names: usiz
     let mut sorted = Vec::from_iter(others.iter().zip(&profiles[1..]).map(|it| (bucket(it.0), it)));
     sorted.sort_by_key(|&(bucket, _)| bucket);
 
-    let (mut starts, mut entries) = (Vec::new(), Vec::new());
+    let mut starts = Vec::new();
+    let mut entries = Vec::new();
     for (bucket, (known, &profile)) in sorted {
         starts.resize(bucket + 1, entries.len());
         write(&mut entries, known, profile);

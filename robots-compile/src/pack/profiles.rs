@@ -1,7 +1,6 @@
 //! The DFAs, prefilters and profiles sections.
 
 use alloc::collections::BTreeMap;
-use core::mem;
 
 use robots_core::internal::bytes::flag;
 use robots_core::internal::profile::{ProfileParts, Shortcuts};
@@ -33,7 +32,8 @@ pub fn pack(
 
     let mut section = Vec::new();
     // Several names may obey one agent, whose profile is then built once.
-    let (mut offset_by_agent, mut offset_by_profile) = (BTreeMap::new(), BTreeMap::new());
+    let mut offset_by_agent = BTreeMap::new();
+    let mut offset_by_profile = BTreeMap::new();
     let offsets = plan.agents.iter().enumerate().map(|(position, &agent)| {
         *offset_by_agent.entry(agent).or_insert_with(|| {
             let start = &plan.rules.starts[plan.rules.start_of_agent[position].0];
@@ -71,6 +71,11 @@ pub fn pack(
 
 /// The parts one after another, and the offset of each.
 fn concatenate(parts: &[Vec<u8>]) -> (Vec<u8>, Vec<usize>) {
-    let offsets = parts.iter().scan(0, |end, part| Some(mem::replace(end, *end + part.len())));
-    (parts.concat(), offsets.collect())
+    let mut offsets = Vec::with_capacity(parts.len());
+    let mut end = 0;
+    for part in parts {
+        offsets.push(end);
+        end += part.len();
+    }
+    (parts.concat(), offsets)
 }

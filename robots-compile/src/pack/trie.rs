@@ -27,10 +27,12 @@ impl<'p> Tries<'p> {
     pub fn pack(plan: &'p Plan<'p>, shares_subtries: bool) -> Self {
         let count = plan.items.len();
         let mut tries = Self { plan, bytes: Vec::new(), from_end: vec![0; count] };
-        let (mut reversed, mut part) = (Vec::with_capacity(count * USUAL_ITEM_LEN), Vec::new());
+        let mut reversed = Vec::with_capacity(count * USUAL_ITEM_LEN);
+        let mut part = Vec::new();
         let mut written = BTreeMap::new();
         for (id, item) in plan.items.iter().enumerate().rev() {
-            let (end, mut first_copy) = (reversed.len(), None);
+            let end = reversed.len();
+            let mut first_copy = None;
             if shares_subtries && let Some(content) = tries.content(item) {
                 match written.entry(content) {
                     Entry::Occupied(copy) => {
@@ -74,7 +76,8 @@ impl<'p> Tries<'p> {
     }
 
     fn node(&self, node: &Node<'_>, branch: &mut Vec<u8>, out: &mut Vec<u8>) {
-        let (&Node { label, rank, end_rank, .. }, end) = (node, out.len());
+        let &Node { label, rank, end_rank, .. } = node;
+        let end = out.len();
         let children = self.plan.links(&node.children).iter();
         let children = children.map(|&link| (link.key, self.distance(end, link)));
         Branch::write(branch, children);

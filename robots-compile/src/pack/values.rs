@@ -20,7 +20,9 @@ pub fn sitemaps(site: &Site<'_>) -> Vec<u8> {
 
 /// The rules section, given the rules by their index.
 pub fn rule_texts(site: &Site<'_>, rules: &[&Rule<'_>]) -> Vec<u8> {
-    let (mut starts, mut texts, mut out) = (Vec::new(), Vec::new(), Vec::new());
+    let mut starts = Vec::new();
+    let mut texts = Vec::new();
+    let mut out = Vec::new();
     for rule in rules {
         let line = &site.document[rule.line];
         let text = &stored(&site.document[line.fields.content]);
@@ -34,7 +36,9 @@ pub fn rule_texts(site: &Site<'_>, rules: &[&Rule<'_>]) -> Vec<u8> {
 /// The guard section, given the offset of the trie of open paths.
 pub fn guard(site: &Site<'_>, open: Option<usize>) -> Vec<u8> {
     let files = Vec::from_iter(site.document.files.iter().map(|it| stored(it.name.as_bytes())));
-    let (enforced, exempt, mut out) = (site.enforced_names(), site.exempt_names(), Vec::new());
+    let enforced = site.enforced_names();
+    let exempt = site.exempt_names();
+    let mut out = Vec::new();
     let text = &join(site.document);
     GuardParts { open, enforced: enforced.as_deref(), exempt: &exempt, files: &files, text }
         .write(&mut out);
@@ -77,7 +81,8 @@ impl<'s> Records<'s> {
 }
 
 fn block(site: &Site<'_>, lines: &[LineId]) -> Vec<u8> {
-    let (document, mut out) = (site.document, Vec::new());
+    let document = site.document;
+    let mut out = Vec::new();
     for fields in lines.iter().map(|&line| document[line].fields) {
         if let Some(number) = site.options.record_number(&document[fields.key]) {
             out.varint(number);

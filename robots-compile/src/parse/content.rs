@@ -9,7 +9,9 @@ use super::{Document, File, Line};
 impl Document<'_> {
     /// What `file` is, if it has no group and shows signs of being something else.
     pub fn wrong_content(&self, file: &File<'_>) -> Option<WrongContent> {
-        let (lines, text, mut signs) = (self.lines_of(file), &self[file.text], Signs::default());
+        let lines = self.lines_of(file);
+        let text = &self[file.text];
+        let mut signs = Signs::default();
         if self.has_group(file) {
             return None;
         }

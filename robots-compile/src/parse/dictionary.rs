@@ -20,7 +20,8 @@ struct Parser<'t> {
 
 impl<'t> Parser<'t> {
     fn members(&mut self) -> Option<Vec<Pair>> {
-        let (mut members, is_space) = (Vec::new(), |byte| matches!(byte, b' ' | b'\t'));
+        let mut members = Vec::new();
+        let is_space = |byte| matches!(byte, b' ' | b'\t');
         while self.at < self.text.len() {
             if !members.is_empty() {
                 self.expect(b',')?;

@@ -136,8 +136,11 @@ impl<'s> Document<'s> {
         let text = without_second_mark.filter(|_| self.dialect != Dialect::Google).unwrap_or(text);
         start = self.text.len() - text.len();
 
-        let (text, first_line) = (Span::new(start..self.text.len()), self.lines.len());
-        let (all, file, mut number) = (&*self.text, self.files.len() as u32, 1);
+        let text = Span::new(start..self.text.len());
+        let first_line = self.lines.len();
+        let all = &*self.text;
+        let file = self.files.len() as u32;
+        let mut number = 1;
         self.lines.reserve((text.range().len() / USUAL_LINE_LEN).min(MAX_RESERVED_LINES));
         while start < all.len() {
             let rest = &all[start..];

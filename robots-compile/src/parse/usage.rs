@@ -82,7 +82,8 @@ impl<'d> Statement<'d> {
         let pattern = Pattern::new(&value[..path_len], document.dialect).unwrap_or(everything);
 
         let start = path_len + value[path_len..].iter().take_while(|byte| is_space(byte)).count();
-        let (text, span) = (&value[start..], line.fields.value.part(start..value.len()));
+        let text = &value[start..];
+        let span = line.fields.value.part(start..value.len());
         let pairs = match notation {
             Notation::Signal => Ok(signal_pairs(text)),
             Notation::Usage => dictionary::parse(text).map_err(|at| span.part(at..text.len())),
@@ -112,7 +113,7 @@ impl<'d> Statement<'d> {
             signals.map(|&(label, _)| label).find(|&label| document[label].contains(&b'/'));
         if stray_path.is_some() {
             says = says.map(|said| said.filter(|&it| it != Preference::Yes));
-            content_use.take_if(|it| *it == ContentUse::Full);
+            content_use = content_use.filter(|&it| it != ContentUse::Full);
         }
         Some(Self { line: line.id, notation, pattern, pairs, says, content_use, stray_path })
     }
@@ -139,7 +140,8 @@ fn signal_pairs(text: &[u8]) -> Vec<Pair> {
         at + text[at..].iter().take_while(|byte| is_in(byte)).count()
     };
     let is_separator = |byte: &u8| is_space(byte) || matches!(byte, b',' | b';');
-    let (mut pairs, mut at) = (Vec::new(), past(0, &is_separator));
+    let mut pairs = Vec::new();
+    let mut at = past(0, &is_separator);
     while at < text.len() {
         let label = at..past(at, &|byte| !is_separator(byte) && *byte != b'=');
         let sign = past(label.end, &is_space);

@@ -21,7 +21,8 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(options: &Options) -> Self {
-        let (tuning, dialect) = (options.tuning(), options.dialect);
+        let tuning = options.tuning();
+        let dialect = options.dialect;
         Self {
             tuning,
             dialect,

@@ -61,7 +61,8 @@ impl<'p> Windows<'p> {
         self.for_prefilter.dedup();
         let for_prefilter = bins(&self.for_prefilter).into_iter().zip((0..).map(|bit| 1u8 << bit));
 
-        let (mut rows, mut open_lanes) = ([[!PLAIN; WINDOW]; ROWS], [0; WINDOW]);
+        let mut rows = [[!PLAIN; WINDOW]; ROWS];
+        let mut open_lanes = [0; WINDOW];
         for (members, bin) in for_prefilter.chain([(&self.for_search[..], SEARCH_ONLY)]) {
             for member in members {
                 for (&token, lane) in member.iter().zip((0..WINDOW).rev()) {
@@ -124,11 +125,14 @@ fn bins<'w, 'p>(windows: &'w [Window<'p>]) -> Vec<&'w [Window<'p>]> {
 fn false_hits(bin: &[Window<'_>]) -> f32 {
     let passes = |position: usize| -> f32 {
         let mut seen = [false; 256];
-        let tokens = bin.iter().map(|member| member[position]);
-        tokens
-            .filter(|&it| !core::mem::replace(&mut seen[usize::from(it)], true))
-            .map(frequency)
-            .sum()
+        let mut sum = 0.0;
+        for token in bin.iter().map(|member| member[position]) {
+            if !seen[usize::from(token)] {
+                seen[usize::from(token)] = true;
+                sum += frequency(token);
+            }
+        }
+        sum
     };
     let mixes: f32 = (0..bin[0].len()).map(passes).product();
     mixes - bin.iter().map(|member| likelihood(member)).sum::<f32>()

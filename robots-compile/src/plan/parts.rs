@@ -25,7 +25,8 @@ pub fn split<'e, 'p>(
     parts: &mut Vec<Part<'e, 'p>>,
 ) {
     // Each continuation is a range of `tails`. A simple one never leaves more than one search waiting.
-    let (mut simple, mut branching) = (Vec::new(), Vec::new());
+    let mut simple = Vec::new();
+    let mut branching = Vec::new();
     let mut start = 0;
     while start < tails.len() {
         let Some(prefix) = through_star(tails[start].tokens) else {
@@ -54,7 +55,8 @@ pub fn split<'e, 'p>(
     let mut numbered = Vec::from_iter(tails.iter().map(|&tail| (0, tail)));
     let mut continuations = vec![0usize];
     // A branching continuation needs room of its own, so its part may fill only half of the stack.
-    let (most_branching, most_simple) = ((room - 1) / 2, (room - 1).max(1));
+    let most_branching = (room - 1) / 2;
+    let most_simple = (room - 1).max(1);
     let mut most = if branching.is_empty() { most_simple } else { most_branching };
     let ranges = branching.into_iter().map(|range| (range, most_branching));
     for (range, its_most) in ranges.chain(simple.into_iter().map(|range| (range, most_simple))) {

@@ -85,7 +85,8 @@ fn from_root<'p>(patterns: &[Tail<'p>]) -> (Vec<Tail<'p>>, Vec<Tail<'p>>) {
     let has = |start: &[u8]| floating.iter().any(|tail| tail.tokens.starts_with(start));
     // One search is faster than two. So if `*/a` needs a search of the whole path, `/*b` joins it.
     let prefers_whole_path = has(&[STAR, b'/']) && !has(&[b'/', STAR, b'/']);
-    let (mut starred, mut whole_path) = (Vec::new(), Vec::new());
+    let mut starred = Vec::new();
+    let mut whole_path = Vec::new();
     for &Tail { tokens, rank } in floating {
         let from_star = tokens.strip_prefix(b"/").unwrap_or(tokens);
         if prefers_whole_path || tokens.starts_with(&[STAR, b'/']) {
@@ -146,7 +147,8 @@ impl<'e, 'p> Planner<'e, 'p> {
         whole_path: &'e mut [Tail<'p>],
         scope: Scope,
     ) -> (LinkId, u8) {
-        let (first, room) = (self.parts.len(), scope.room.into());
+        let first = self.parts.len();
+        let room = scope.room.into();
         if !here.is_empty() {
             parts::split(here, (room, false, !whole_path.is_empty()), &mut self.parts);
         }
@@ -162,7 +164,8 @@ impl<'e, 'p> Planner<'e, 'p> {
     }
 
     fn queue_search(&mut self, siblings: u32, scope: Scope) -> LinkId {
-        let (siblings, link) = (Some(siblings), self.link(0));
+        let siblings = Some(siblings);
+        let link = self.link(0);
         let task = Task { tails: &mut [], siblings, matched: 0, size: 0, scope, link: Some(link) };
         self.stack.push(task);
         link
@@ -187,7 +190,8 @@ impl<'e, 'p> Planner<'e, 'p> {
     /// Queues a child for each byte with which some of the `tails` start.
     #[inline(always)]
     fn children(&mut self, tails: &'e mut [Tail<'p>], scope: Scope) -> Range<u32> {
-        let (first_link, first_task) = (self.plan.links.len() as u32, self.stack.len());
+        let first_link = self.plan.links.len() as u32;
+        let first_task = self.stack.len();
         for tails in tails.chunk_by_mut(|a, b| a.tokens[0] == b.tokens[0]) {
             let link = Some(self.link(tails[0].tokens[0]));
             let size = tails.iter().map(|it| it.tokens.len() as u32 - 1).sum();

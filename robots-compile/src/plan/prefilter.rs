@@ -67,7 +67,8 @@ pub fn build<'e, 'p: 'e>(
     let for_every_path = tails.clone().filter(|tail| tail.tokens == b"/");
     let usual = for_every_path.map(|tail| tail.rank).max().unwrap_or(Rank::NONE);
 
-    let (mut keys, mut windows) = (Vec::new(), Windows::default());
+    let mut keys = Vec::new();
+    let mut windows = Windows::default();
     for &Tail { tokens, rank } in tails {
         let overturns = rank > usual && rank.allows() != usual.allows();
         match tokens {
@@ -118,7 +119,8 @@ fn add_raw_starts(tokens: &[u8], dialect: Dialect, keys: &mut Vec<Key>) {
 /// hash. So all keys with the same probe are cut to the length of the shortest.
 fn hashed_set(mut keys: Vec<Key>, probe_at: usize) -> ([u8; PROBES], Vec<u8>) {
     let probe = |key: &Key| probe_of(key.word, probe_at);
-    let (mut lens, mut counts) = ([KEY_LEN; PROBES], [0; PROBES]);
+    let mut lens = [KEY_LEN; PROBES];
+    let mut counts = [0; PROBES];
     keys.iter().for_each(|key| lens[probe(key)] = lens[probe(key)].min(key.len));
     // The keys come sorted, so most that are equal once they are cut stand side by side.
     keys.dedup_by_key(|key| (probe(key), key.word << (8 * (KEY_LEN - lens[probe(key)]))));

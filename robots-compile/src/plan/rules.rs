@@ -47,7 +47,8 @@ pub fn plan_rules<'s>(
     plan: &mut Plan<'s>,
     budget: &mut Budget,
 ) -> RulePlan<'s> {
-    let (mut lists, mut start_by_list) = (Vec::new(), BTreeMap::new());
+    let mut lists = Vec::new();
+    let mut start_by_list = BTreeMap::new();
     let start_of = |&agent: &Option<AgentId>| {
         *start_by_list.entry(site.blocks_of(agent)).or_insert_with_key(|&list| {
             lists.push(list);
@@ -62,7 +63,8 @@ pub fn plan_rules<'s>(
     let dfa_of =
         |blocks: &&[BlockId]| planner.plan(blocks, || tails_of(site, blocks, None), budget);
     let dfa_of_list = Vec::from_iter(lists.iter().map(dfa_of));
-    let (mut prefilters, mut prefilter_by_dfa) = (Vec::new(), BTreeMap::new());
+    let mut prefilters = Vec::new();
+    let mut prefilter_by_dfa = BTreeMap::new();
     let mut keep = |prefilter: Prefilter| {
         prefilters.push(prefilter);
         PrefilterId(prefilters.len() - 1)
@@ -87,7 +89,8 @@ pub fn plan_rules<'s>(
 
     let mut starts = Vec::with_capacity(lists.len());
     let mut trie_of_bundle = vec![None; tails.len()];
-    let (mut trie_by_tails, mut prefilter_by_tries) = (BTreeMap::new(), BTreeMap::new());
+    let mut trie_by_tails = BTreeMap::new();
+    let mut prefilter_by_tries = BTreeMap::new();
     for (list, dfa) in bundles.of_list.iter().zip(dfa_of_list) {
         let list = list.iter().filter(|bundle| !tails[bundle.0].is_empty());
         let tries = Vec::from_iter(list.clone().map(|bundle| {

@@ -42,8 +42,10 @@ pub fn bundle(
     let mut longest_first: Vec<usize> = (0..lists.len()).collect();
     longest_first.sort_by_key(|&list| Reverse(lists[list].len()));
 
-    let (max_shared, mut budget) = (site.options.tuning().shared_tries, site.document.text.len());
-    let (mut blocks, mut of_list) = (Vec::new(), vec![Vec::new(); lists.len()]);
+    let max_shared = site.options.tuning().shared_tries;
+    let mut budget = site.document.text.len();
+    let mut blocks = Vec::new();
+    let mut of_list = vec![Vec::new(); lists.len()];
     let mut add = |bundle| {
         blocks.push(bundle);
         BundleId(blocks.len() - 1)

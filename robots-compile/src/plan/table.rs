@@ -23,7 +23,8 @@ pub struct TablePlan<'s> {
 
 impl<'s> TablePlan<'s> {
     pub fn new(site: &'s Site<'s>, names: &TableNames, open: &'s [Pattern<'s>]) -> Self {
-        let (agents, mut tries) = (names.agents(), Plan::default());
+        let agents = names.agents();
+        let mut tries = Plan::default();
         let mut budget = Budget::new(site.options);
         let rules = plan_rules(site, &agents, &mut tries, &mut budget);
         let usage = site.options.usage().then(|| plan_usage(site, &agents, &mut tries, &budget));

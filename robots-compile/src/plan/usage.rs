@@ -64,7 +64,8 @@ pub fn plan_usage<'s>(
     plan: &mut Plan<'s>,
     budget: &Budget,
 ) -> UsagePlan {
-    let (mut lists, mut position_by_list) = (Vec::new(), BTreeMap::new());
+    let mut lists = Vec::new();
+    let mut position_by_list = BTreeMap::new();
     let position_of = |&agent: &Option<AgentId>| {
         *position_by_list.entry(site.statement_blocks(agent)).or_insert_with_key(|list| {
             lists.push(list.clone());
@@ -78,10 +79,8 @@ pub fn plan_usage<'s>(
         sort_tails(&mut tails);
         *trie_by_tails.entry(tails).or_insert_with_key(|it| plan.add_trie(it, budget))
     };
-    let (policy, mut for_all) = (
-        BlockPatterns::new(site.policy_claims().iter().map(|it| (it.tokens, it.rank))),
-        Preferences::default(),
-    );
+    let policy = BlockPatterns::new(site.policy_claims().iter().map(|it| (it.tokens, it.rank)));
+    let mut for_all = Preferences::default();
     match policy.for_every_path() {
         Some(rank) => for_all.fixed = bits(rank, Track::POLICY.use_number()),
         None => for_all.tracks.push((Track::POLICY, vec![trie_of(policy.tails)])),
@@ -91,7 +90,8 @@ pub fn plan_usage<'s>(
     for track in (0..Track::POLICY.0).map(Track).chain([Track::CONTENT_USE]) {
         let of_block = |block| BlockPatterns::new(site.ranked_in(BlockId(block), track));
         let patterns = Vec::from_iter((0..site.statements.len()).map(of_block));
-        let (mut with_paths, mut their_lists) = (Vec::new(), Vec::new());
+        let mut with_paths = Vec::new();
+        let mut their_lists = Vec::new();
         for (preferences, list) in distinct.iter_mut().zip(&lists) {
             let mut ranks = list.iter().map(|block| patterns[block.0].for_every_path());
             match ranks.try_fold(Rank::NONE, |best, rank| Some(best.max(rank?))) {

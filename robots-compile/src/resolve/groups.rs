@@ -191,7 +191,8 @@ impl<'d> GroupReader<'d, '_> {
             return;
         };
 
-        let (allows, dialect) = (line.fields.kind == Key::Allow, self.site.document.dialect);
+        let allows = line.fields.kind == Key::Allow;
+        let dialect = self.site.document.dialect;
         let rules = &mut self.site.blocks[block.0].rules;
         let rule = |pattern| Rule { allows, pattern, line: line.id };
         if let Some(pattern) = Pattern::new(value, dialect) {

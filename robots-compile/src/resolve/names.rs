@@ -25,7 +25,8 @@ pub struct Caseless<'n>(pub Cow<'n, str>);
 impl Ord for Caseless<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
         let lower = |byte: u8| byte.to_ascii_lowercase();
-        let (ours, theirs) = (self.0.bytes().map(lower), other.0.bytes().map(lower));
+        let ours = self.0.bytes().map(lower);
+        let theirs = other.0.bytes().map(lower);
         self.0.len().cmp(&other.0.len()).then_with(|| ours.cmp(theirs))
     }
 }
@@ -79,7 +80,7 @@ pub fn cut(text: &[u8]) -> Cow<'_, str> {
     Vec::from_iter(name.split_ascii_whitespace()).join(" ").into()
 }
 
-/// Whether `name` is what the author of `value` meant, and not a stump of it.
+/// Whether `name` is what the author of `value` meant, and not a part that punctuation has cut off.
 pub fn is_clean(name: &str, value: &[u8], dialect: Dialect) -> bool {
     let value = &*as_typed(value);
     let run = name_run(value);

@@ -14,7 +14,8 @@ use crate::crawlers::{self, Crawler, NOT_HELD_TO_DEFAULT};
 use crate::options::Options;
 use crate::prelude::*;
 
-/// Link previews fetch one page because a person shared it, and popular block lists name them.
+/// A guard lets this kind pass by default. Popular block lists name link previews, but those fetch one page
+/// only because a person has shared it.
 const PREVIEW: &str = "preview";
 
 /// A name that a table of all agents answers to.

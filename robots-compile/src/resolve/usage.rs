@@ -19,7 +19,7 @@ impl Track {
     /// The track of the group for [`POLICY_AGENT`]. The tracks of the two kinds of line come first.
     pub const POLICY: Self = Self(2 * USES as u8);
 
-    /// The track of the `use` signal, which has no claims because it is no preference.
+    /// The track of the `use` signal, which has no claims because that signal is not a preference.
     pub const CONTENT_USE: Self = Self(u8::MAX);
 
     /// The number of the use that the track is about.
@@ -58,7 +58,8 @@ impl<'d> Site<'d> {
         self.statements[block.0].iter().flat_map(|statement| {
             let &Statement { line, notation, ref pattern, says, .. } = statement;
             says.into_iter().zip(notation as u8 * USES as u8..).filter_map(move |(said, track)| {
-                let (preference, tokens) = (said?, &pattern.tokens);
+                let preference = said?;
+                let tokens = &pattern.tokens;
                 let rank = usage::rank(pattern.length, false, preference as u8);
                 Some(Claim { track: Track(track), tokens, rank, preference, line })
             })

@@ -134,12 +134,14 @@ pub const fn flag(is_set: bool, bit: u8) -> u8 {
 #[cold]
 #[inline(never)]
 const fn any_varint(mut bytes: &[u8]) -> (u32, usize) {
-    let (mut value, mut len) = (0, 0);
+    let mut value = 0;
+    let mut len = 0;
     while let [byte, rest @ ..] = bytes
         && len < 5
     {
         value |= ((*byte & 0x7F) as u32) << (7 * len);
-        (bytes, len) = (rest, len + 1);
+        bytes = rest;
+        len = len + 1;
         if *byte < 0x80 {
             return (value, len);
         }

@@ -25,7 +25,8 @@ pub fn checksum(bytes: &[u8]) -> u32 {
 pub fn checksum(bytes: &[u8]) -> u32 {
     static CRC: Crc<u32, crc::Table<16>> = Crc::<u32, crc::Table<16>>::new(&CRC_32_ISO_HDLC);
     let look_up = |table: &[u32; 256], byte: u8| table.get(usize::from(byte)).copied().unwrap_or(0);
-    let (tables @ [for_last_byte, ..], (blocks, rest)) = (CRC.table(), bytes.as_chunks());
+    let tables @ [for_last_byte, ..] = CRC.table();
+    let (blocks, rest) = bytes.as_chunks();
     let sum = blocks.iter().fold(u32::MAX, |sum, block| {
         let mixed = (u128::from_le_bytes(*block) ^ u128::from(sum)).to_be_bytes();
         tables.iter().zip(mixed).fold(0, |sum, (table, byte)| sum ^ look_up(table, byte))

@@ -87,7 +87,9 @@ impl AutomatonParts<'_> {
 pub const ALLOW_ALL: &[u8] = &{
     let mut bytes = [0; FIXED_LEN + 1];
     let [states, _, _, _, column_len, _, columns_len, ..] = &mut bytes;
-    (*states, *column_len, *columns_len) = (1, 1, 1);
+    *states = 1;
+    *column_len = 1;
+    *columns_len = 1;
     bytes
 };
 

@@ -100,7 +100,8 @@ impl Section {
 
 /// The header of a table that has `len` bytes in all.
 pub fn header(flags: u8, len: u32) -> [u8; HEADER_LEN] {
-    let ([r, d, f, a], [first, second, third, fourth]) = (MAGIC, len.to_le_bytes());
+    let [r, d, f, a] = MAGIC;
+    let [first, second, third, fourth] = len.to_le_bytes();
     [r, d, f, a, NEWEST, flags, first, second, third, fourth]
 }
 
@@ -209,8 +210,9 @@ impl<'a> Table<'a> {
     pub const fn directory(self) -> Option<Directory> {
         let mut lengths = Reader(some!(skip(self.0, HEADER_LEN)));
         let mut ends = [0; Section::ALL.len()];
-        let (mut unfilled, mut listed, mut end) =
-            (&mut ends as &mut [usize], Section::count(self.version(), self.flags()), 0usize);
+        let mut unfilled = &mut ends as &mut [usize];
+        let mut listed = Section::count(self.version(), self.flags());
+        let mut end = 0usize;
         while let [its_end, rest @ ..] = unfilled {
             if listed > 0 {
                 end = some!(end.checked_add(some!(lengths.size())));

@@ -73,6 +73,8 @@ impl Filter<'_> {
         // The first four windows would start before the text, so no bin passes them.
         let mut carry = splat(!PLAIN) >> 32;
         let (blocks, rest) = text.as_chunks();
+        // No window that ends before `block` is a candidate. `carry` has what the earlier bytes say about
+        // the windows that end in the first four bytes of `block`.
         for (number, block) in blocks.iter().enumerate() {
             let hits = !(self.step(block, &mut carry) | ignored);
             if hits != 0 {
@@ -96,7 +98,9 @@ impl Filter<'_> {
         let [a, b, c, d, e, f, g, h] = *block;
         let low = self.lanes(a, 0) | self.lanes(b, 1) | self.lanes(c, 2) | self.lanes(d, 3);
         let high = self.lanes(e, 0) | self.lanes(f, 1) | self.lanes(g, 2) | self.lanes(h, 3);
-        core::mem::replace(carry, high >> 32) | low | high << 32
+        let lanes = *carry | low | high << 32;
+        *carry = high >> 32;
+        lanes
     }
 
     /// The row of `byte`, moved up by `shift` lanes.

@@ -59,13 +59,15 @@ pub struct GuardSection<'a> {
 impl<'a> GuardSection<'a> {
     /// Reads the section.
     pub fn read(table: Table<'a>) -> Option<Self> {
-        let (mut rest, mut open, mut enforced) =
-            (Reader(table.section(Section::Guard)), None, None);
+        let mut rest = Reader(table.section(Section::Guard));
+        let mut open = None;
+        let mut enforced = None;
         if table.version() >= FORMAT_3 {
             open = rest.varint()?.checked_sub(1);
             enforced = (rest.byte()? == 0).then_some(Reader(rest.blob()?));
         }
-        let (exempt, files) = (Reader(rest.blob()?), Reader(rest.blob()?));
+        let exempt = Reader(rest.blob()?);
+        let files = Reader(rest.blob()?);
         Some(Self { open, enforced, exempt, files, text: rest.0 })
     }
 

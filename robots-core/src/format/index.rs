@@ -91,7 +91,8 @@ impl<'a> Entry<'a> {
 /// The length and the case-blind hash of the run of name bytes that starts `text`.
 #[inline]
 pub fn first_word(text: &[u8]) -> (usize, u32) {
-    let (mut len, mut hash) = (0, 0u32);
+    let mut len = 0;
+    let mut hash = 0u32;
     for &byte in text.iter().take_while(|&&byte| is_name_byte(byte)) {
         hash = hash.wrapping_mul(33).wrapping_add(u32::from(byte | 0x20));
         len += 1;
@@ -130,7 +131,8 @@ impl<'a> Index<'a> {
         let mut rest = Reader(names);
         some!(Entry::read(&mut rest));
         let shape = some!(rest.byte());
-        let (bits, width) = (shape & BUCKET_BITS, (shape >> WIDTH_SHIFT & 3) + 1);
+        let bits = shape & BUCKET_BITS;
+        let width = (shape >> WIDTH_SHIFT & 3) + 1;
         let starts = rest.0;
         some!(rest.take(some!(some!(to_usize((1 << bits) + 1)).checked_mul(width as usize))));
         Some(Self { bits, width, starts, entries: rest.0 })

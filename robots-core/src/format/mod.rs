@@ -29,7 +29,7 @@ impl Rank {
     pub const NONE: Self = Self(0);
     /// The only rank in most tables, which therefore has a short form.
     pub const FIRST_DISALLOW: Self = Self(1);
-    /// What bytes that make no sense come to. It disallows, and ends every search.
+    /// The rank that a malformed table gives. It disallows, and ends every search.
     pub const MALFORMED: Self = Self(u32::MAX);
 
     /// The rank of the rule at `index` in a table that keeps its rules.

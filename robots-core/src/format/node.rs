@@ -186,7 +186,8 @@ impl<'a> Branch<'a> {
             return;
         };
         let distances = children.map(|(_, distance)| distance);
-        let (count, width) = (keys.len() as u8, width_of(distances.clone()));
+        let count = keys.len() as u8;
+        let width = width_of(distances.clone());
         let is_indexed = keys.len() > MAX_KEYS;
         out.byte((width - 1) << WIDTH_SHIFT | if is_indexed { INDEXED } else { count - 1 });
         if is_indexed {

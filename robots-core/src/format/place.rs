@@ -93,7 +93,8 @@ impl Place {
         let bytes = some!(skip(profiles, some!(entry.profile_offset())));
         let profile = Profile { bytes, version: table.version() };
 
-        let (tries_start, mut tries) = (directory.start(Section::Tries), some!(profile.tries()));
+        let tries_start = directory.start(Section::Tries);
+        let mut tries = some!(profile.tries());
         let first_trie = match tries.size() {
             Some(offset) => some!(Offset::within(table, tries_start, offset)),
             None => Offset::NONE,

@@ -26,7 +26,7 @@ pub const UNLISTED_NAME: &str = "unlisted";
 /// Enforces a site's robots.txt against the crawlers that say who they are. It borrows its table
 /// and is free to copy.
 ///
-/// Any client can forge its User-Agent header, so this is no access control.
+/// Any client can forge its User-Agent header, so this is not access control.
 ///
 /// ```
 /// # use robots_core as robots_dfa;
@@ -155,7 +155,9 @@ impl<'a> Guard<'a> {
     /// `None` if the crawler is exempt or the URL is open. Few requests break a rule, so both are
     /// asked only here.
     fn refusal<'u>(&self, agent: &Agent<'a>, rank: Rank, url: &'u [u8]) -> Option<Refusal<'a, 'u>> {
-        let (section, name, path) = (self.section()?, agent.name(), agent.path_of(url));
+        let section = self.section()?;
+        let name = agent.name();
+        let path = agent.path_of(url);
         if name.is_some_and(|name| section.exempts(name.as_bytes()))
             || section.open.is_some_and(|offset| is_open(&agent.view.only(offset), url))
         {
@@ -163,7 +165,8 @@ impl<'a> Guard<'a> {
         }
         let rule = agent.explainer().and_then(|explainer| explainer.rule_of(rank));
         let cause = rule.and_then(|rule| Some((section.file(rule.file())?, rule)));
-        let (crawler, usage) = (name.unwrap_or(UNLISTED_NAME), agent.usage_if(path, || false));
+        let crawler = name.unwrap_or(UNLISTED_NAME);
+        let usage = agent.usage_if(path, || false);
         Some(Refusal { crawler, cause, path, usage })
     }
 

@@ -58,7 +58,8 @@ impl fmt::Display for Refusal<'_, '_> {
     }
 }
 
-/// The standard library's formatting of numbers brings its code for padding into a wasm module.
+/// Writes a number in decimal. Formatting it with `{}` would link the code for padding, which makes a wasm
+/// module larger.
 fn write_decimal(number: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     if number >= 10 {
         write_decimal(number / 10, f)?;

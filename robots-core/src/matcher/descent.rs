@@ -40,6 +40,8 @@ impl<'t, T: Text> Descent<'t, T> {
     /// that disallows, and ends the descent.
     #[inline]
     pub fn next_star(&mut self, best: &mut Rank) -> Option<Star<'t, T>> {
+        // The text before `self.text` spells the way to `node`, and `best` has every rank on that way.
+        // `pass` sets `self.node` again only if the path leads on to a child.
         while let Some(node) = self.node.take() {
             match self.pass(node, best) {
                 Some(None) => {}
@@ -68,7 +70,8 @@ impl<'t, T: Text> Descent<'t, T> {
             return Some(None);
         }
         let marks = node.marks()?;
-        let (number, at) = (marks.star_number, self.text);
+        let number = marks.star_number;
+        let at = self.text;
         *best = marks.rank.max(*best);
         match (self.text.next(), marks.branch) {
             (Some(byte), Some(branch)) => self.node = branch.child(byte)?,

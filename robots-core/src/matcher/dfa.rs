@@ -98,6 +98,7 @@ pub fn allows(bytes: &[u8], path: Path<'_>) -> bool {
 #[inline(always)]
 fn by_bytes<'t, const WIDTH: usize>(dfa: Automaton<'_>, mut text: &'t [u8]) -> (State, &'t [u8]) {
     let mut state = dfa.start();
+    // `state` is where the text before `text` leads. That text has no `%`, so it needed no rewriting.
     while let [byte, rest @ ..] = text
         && *byte != b'%'
     {
@@ -147,8 +148,10 @@ fn finish(
     mut text: &[u8],
     escaping: Escaping,
 ) -> State {
+    // `state` is where the canonical form of the text before `text` leads. Each round reads one byte or one
+    // escape, and the round that reads the path's end is the last.
     loop {
-        // The bytes to step over, lowest first.
+        // The one to three bytes to step over, lowest first.
         let mut bytes = u32::from(*text.split_off_first().unwrap_or(&END_OF_PATH));
         if bytes == b'%'.into()
             && escaping != Escaping::Verbatim

@@ -23,7 +23,8 @@ const MAX_COPIED_LEN: usize = 16 << 10;
 /// The highest rank that matches `path`.
 #[inline(always)]
 pub fn best_rank(view: &View<'_>, path: Path<'_>) -> Rank {
-    let (raw, escaping) = (path.raw(), path.escaping());
+    let raw = path.raw();
+    let escaping = path.escaping();
     if raw.first() == Some(&b'/') {
         let first = FirstDescent::new(view, Plain(raw));
         if first.decides(view) {
@@ -47,7 +48,8 @@ struct FirstDescent<'t, T> {
 impl<'t, T: Text> FirstDescent<'t, T> {
     #[inline(always)]
     fn new(view: &View<'t>, start: T) -> Self {
-        let (mut descent, mut best) = (Descent::from_root(view.first_trie(), start), Rank::NONE);
+        let mut descent = Descent::from_root(view.first_trie(), start);
+        let mut best = Rank::NONE;
         let star = descent.next_star(&mut best);
         Self { best, descent, star }
     }

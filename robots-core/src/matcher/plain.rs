@@ -101,6 +101,7 @@ impl Plain<'_> {
 /// position at which it failed therefore becomes a probe, which rules out the repeats.
 #[inline]
 fn find(text: &[u8], label: &[u8], probes: &mut [usize; 2]) -> Option<usize> {
+    // `label` does not occur before `start`, and both probes are positions inside it.
     let mut start = 0;
     loop {
         start += first_candidate(text.get(start..)?, label, *probes)?;
@@ -116,11 +117,14 @@ fn find(text: &[u8], label: &[u8], probes: &mut [usize; 2]) -> Option<usize> {
 /// The first position at which `text` has the bytes of `label` at both `probes`. It tests eight at once.
 #[inline]
 fn first_candidate(text: &[u8], label: &[u8], probes: [usize; 2]) -> Option<usize> {
-    let (left, right) = (text.get(probes[0]..)?, text.get(probes[1]..)?);
-    let (left_byte, right_byte) = (splat(*label.get(probes[0])?), splat(*label.get(probes[1])?));
+    let left = text.get(probes[0]..)?;
+    let right = text.get(probes[1]..)?;
+    let left_byte = splat(*label.get(probes[0])?);
+    let right_byte = splat(*label.get(probes[1])?);
     let hits =
         |left: u64, right: u64| first_byte_equal((left ^ left_byte) | (right ^ right_byte), 0);
     let mut start = 0;
+    // No position before `start` has both bytes. Byte `n` of each word belongs to position `start + n`.
     for (left, right) in left.as_chunks().0.iter().zip(right.as_chunks().0) {
         let found = hits(u64::from_le_bytes(*left), u64::from_le_bytes(*right));
         if found != 0 {
@@ -133,7 +137,7 @@ fn first_candidate(text: &[u8], label: &[u8], probes: [usize; 2]) -> Option<usiz
     (found != 0).then(|| start + leading_zero_bytes(found))
 }
 
-/// The position of the first key in `text`. Four bytes share one branch, since most are no key.
+/// The position of the first key in `text`. Four bytes share one branch, since most bytes are not keys.
 #[inline]
 fn first_key(table: &[bool; 256], text: &[u8]) -> Option<usize> {
     let is_key = |byte: &u8| table.get(usize::from(*byte)) == Some(&true);

@@ -41,7 +41,9 @@ pub fn run<T: Text>(
     mut filter: Option<Filter<'_>>,
 ) -> Option<()> {
     let mut searcher = Searcher { progress, pending: Vec::new(), entered: 0 };
-    let (mut search, mut mark) = (first, at.mark());
+    let mut search = first;
+    let mut mark = at.mark();
+    // Every search that has been found is either finished, or is `search`, or waits in `pending`.
     loop {
         let at = searcher.progress.start.at(mark)?;
         searcher.search(&Search::read(search)?, at, filter.take())?;

@@ -12,7 +12,8 @@ use crate::format::place::View;
 pub fn best_rank<T: Text>(view: &View<'_>, start: T) -> Rank {
     debug_assert!(view.has_tries());
     let mut progress = Progress::new(start, Rank::NONE, view.tries_section().len());
-    let (mut trie, mut later) = (view.first_trie(), view.later_tries());
+    let mut trie = view.first_trie();
+    let mut later = view.later_tries();
     loop {
         let mut descent = Descent::from_root(trie, start);
         while let Some(Star { search, at, .. }) = descent.next_star(&mut progress.best) {

@@ -12,7 +12,8 @@ use crate::target::IS_MICROCONTROLLER;
 /// The longest path that is rewritten. It is copied to the stack.
 pub const MAX_REWRITTEN_LEN: usize = if IS_MICROCONTROLLER { 256 } else { 16 << 10 };
 
-/// It has room for a leading `/` that the link lacks. A path that fills it is too long.
+/// The buffer for a rewritten path. It has room for a leading `/` that the link lacks. A path that fills it
+/// is too long.
 pub type Buffer = heapless::Vec<u8, { MAX_REWRITTEN_LEN + 2 }>;
 
 /// The path that a client requests for a link.
@@ -122,7 +123,8 @@ impl<'l> Bytes<'l> {
             self.byte = self.rest.split_off_first().map_or(END, |&byte| byte);
             self.is_in_query |= self.byte == b'?';
             if self.byte == b'\\' && !self.is_in_query {
-                (self.byte, self.is_changed) = (b'/', true);
+                self.byte = b'/';
+                self.is_changed = true;
             }
             if !matches!(self.byte, b'\t' | b'\n' | b'\r') {
                 return self.byte;
@@ -148,7 +150,8 @@ impl<'l> Bytes<'l> {
         }
         self.advance();
         while self.byte == b'/' {
-            (has_host, self.is_changed) = (true, true);
+            has_host = true;
+            self.is_changed = true;
             self.advance();
         }
         if has_host {
@@ -168,13 +171,16 @@ impl<'l> Bytes<'l> {
 
     /// Copies one segment. Returns one for `.`, two for `..`, and zero for any other.
     fn copy_segment(&mut self, out: &mut Buffer) -> usize {
-        // `matched` counts the bytes of a `%2e` that has begun. Any other byte makes too many dots.
-        let (mut dots, mut matched) = (0, 0);
+        // `matched` counts the bytes of a `%2e` that has begun. Any other byte sets `dots` to 3, because a
+        // segment with three dots is an ordinary one too.
+        let mut dots = 0;
+        let mut matched = 0;
         while !self.ends_segment() {
-            if self.byte == b'.' && matched == 0 || matches!(self.byte, b'e' | b'E') && matched == 2
-            {
-                (dots, matched) = (dots + 1, 0);
-            } else if self.byte == b'%' && matched == 0 || self.byte == b'2' && matched == 1 {
+            let ends_dot = matches!((matched, self.byte), (0, b'.') | (2, b'e' | b'E'));
+            if ends_dot {
+                dots += 1;
+                matched = 0;
+            } else if matches!((matched, self.byte), (0, b'%') | (1, b'2')) {
                 matched += 1;
             } else {
                 dots = 3;

@@ -10,7 +10,8 @@ use crate::words::splat;
 /// Whether a dialect does anything with `byte` but pass it on.
 #[inline]
 pub fn is_rewritten(byte: u8, escaping: impl Into<Escaping>) -> bool {
-    // `standard` rewrites the bytes of level 1 and up, and `google` only those of level 2.
+    // One table serves both dialects. `standard` rewrites the bytes that have 1 or 2 in it, and `google`
+    // only those that have 2.
     const LEVELS: &[u8; 256] = &byte_table!(0, |byte| {
         match byte {
             b'#' => 2,
@@ -137,7 +138,8 @@ pub fn escaped_octet(text: &[u8]) -> Option<u8> {
         _ => hex_value(digit),
     };
     let &[high, low] = text.first_chunk()?;
-    let (high, low) = (value(high), value(low));
+    let high = value(high);
+    let low = value(low);
     (high | low < 16).then_some(high << 4 | low)
 }
 

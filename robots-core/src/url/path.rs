@@ -123,7 +123,7 @@ fn is_delimiter(byte: u8, other_slash: u8) -> bool {
 fn from_delimiter(mut text: &[u8], other_slash: u8) -> &[u8] {
     while WIDE && let Some((chunk, rest)) = text.split_first_chunk() {
         let word = u64::from_le_bytes(*chunk);
-        // `;` and `?` differ in one bit.
+        // `;` and `?` differ in one bit, so setting that bit lets one test find both.
         let found = first_byte_equal(word, b'/')
             | first_byte_equal(word, other_slash)
             | first_byte_equal(word, b'#')

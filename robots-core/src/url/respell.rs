@@ -11,13 +11,14 @@ use super::path::Path;
 /// The longest path that is respelt.
 pub const MAX_RESPELT_LEN: usize = 16 << 10;
 
-/// It has room for a leading `/` that the path lacks.
+/// The buffer for a respelt path. It has room for a leading `/` that the path lacks.
 pub type Respelt = heapless::Vec<u8, { MAX_RESPELT_LEN + 1 }>;
 
 /// Whether a server surely reads `path` just as it is. This is quick, and true of most paths.
 #[inline]
 pub fn is_clean(path: &[u8]) -> bool {
-    // `.` and `/` differ in the lowest bit.
+    // This looks for `//` and `/.`. The bytes `.` and `/` differ only in the lowest bit, so one test finds
+    // both.
     let pairs = path.iter().zip(path.get(1..).unwrap_or_default());
     let has_odd_pair = pairs.fold(false, |any, (&a, &b)| any | ((a == b'/') & (b | 1 == b'/')));
     !has_odd_pair && is_plain(path, Escaping::Canonical)
@@ -33,7 +34,9 @@ pub fn needs_respelling(path: Path<'_>) -> bool {
 
 /// Writes `path` as a server reads it into the empty `out`; `None` if it is too long.
 pub fn respell(path: Path<'_>, out: &mut Respelt) -> Option<()> {
-    (path.raw().len() <= MAX_RESPELT_LEN).then_some(())?;
+    if path.raw().len() > MAX_RESPELT_LEN {
+        return None;
+    }
     for Segment { text, end } in segments(path) {
         let dots = dots(text);
         if dots == Some(2) {
@@ -59,7 +62,7 @@ enum End<'u> {
     Slash {
         is_escaped: bool,
     },
-    /// The path's last segment ends in what follows it, which may be nothing.
+    /// This is the last segment. The text is the query after it, which may be empty.
     Query(&'u [u8]),
 }
 

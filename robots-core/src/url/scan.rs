@@ -19,7 +19,7 @@ const fn is_doubtful(before: u8, byte: u8) -> bool {
     byte <= b' ' || byte == b'\\' || (before == b'/' && matches!(byte, b'.' | b'%'))
 }
 
-/// Whether `byte` is doubtful after any byte at all. Few are.
+/// Whether there is some byte after which `byte` is doubtful. This is false for most bytes.
 #[inline(always)]
 fn may_be_doubtful(byte: u8) -> bool {
     const TABLE: &[bool; 256] = &byte_table!(false, |byte| { is_doubtful(b'/', byte) });
@@ -63,6 +63,7 @@ fn scan_words(path: &[u8]) -> bool {
     };
     let mut found = in_block(last, last);
     let mut rest = path;
+    // The first byte of `rest` has been judged. Each block of nine bytes judges its last eight.
     while let Some(block) = rest.first_chunk() {
         found |= in_block(block, block);
         rest = rest.get(8..).unwrap_or_default();

@@ -72,7 +72,8 @@ impl Eq for RobotsUrl<'_> {}
 
 impl Hash for RobotsUrl<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // No origin has a zero byte, so one origin's bytes are never the start of another's.
+        // `Hash` requires that one value's bytes are never a prefix of another's. A final zero ensures
+        // that, because an origin can't contain one.
         self.spelling().chain([0]).for_each(|byte| state.write_u8(byte));
     }
 }
@@ -80,7 +81,7 @@ impl Hash for RobotsUrl<'_> {
 /// The scheme, host and port of a URL, in the case that the URL has them.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin<'a> {
-    /// With the `://` after it.
+    /// The scheme, with the `://` after it.
     scheme: &'a [u8],
     host: &'a [u8],
     /// The digits without leading zeros. It is empty for the scheme's default port.

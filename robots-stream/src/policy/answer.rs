@@ -13,7 +13,7 @@ pub enum Answer {
     Unchanged,
     /// The site says that it has no file.
     NoFile,
-    /// An error or a page, which is all that many sites without a file have to say.
+    /// An error status such as 403, or an HTML page. Many sites that have no file answer in this way.
     Refusal,
     /// Something other than the site's file stands in its place, such as a bot wall.
     Challenge,

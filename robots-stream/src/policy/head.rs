@@ -12,8 +12,9 @@ const CHALLENGE_HEADERS: [&str; 2] = ["cf-mitigated", "x-amzn-waf-action"];
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Head {
     pub status: u16,
-    /// In seconds, as is the next.
+    /// The `max-age` of `Cache-Control`, in seconds.
     pub max_age: Option<u32>,
+    /// The longest `Retry-After`, in seconds.
     pub retry_after: u32,
     pub has_challenge: bool,
     /// Whether the caller may have a last file that it could not load.

@@ -17,7 +17,7 @@ use robots_core::internal::bytes::{Reader, flag};
 use super::schedule::{Last, Schedule};
 use crate::syntax::content::WrongContent;
 
-/// Each is stored as its position here.
+/// A value is stored as its position in the array.
 const CONTENTS: [Option<WrongContent>; 6] = {
     use WrongContent::*;
     [None, Some(Html), Some(Compressed), Some(Document), Some(Binary), Some(OtherText)]
@@ -75,7 +75,8 @@ impl Record {
             due_at: read_time(rest)?,
             ..Schedule::starting_with(Last::Nothing)
         };
-        let (mut flags, mut crawler) = (0, 0);
+        let mut flags = 0;
+        let mut crawler = 0;
         if version >= FORMAT_4 {
             schedule.last = *ANSWERS.get(usize::from(rest.byte()?))?;
             flags = rest.byte()?;

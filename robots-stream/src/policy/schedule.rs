@@ -35,7 +35,8 @@ pub struct Schedule {
     /// How many fetches in a row have failed, and when the first of them did.
     pub failures: u8,
     pub failing_since: Duration,
-    /// Since when every answer has been something else in the place of the last file.
+    /// The time since which the site has sent only refusals, challenges or unreadable bodies, while its
+    /// last file stayed in force.
     pub withheld_since: Option<Duration>,
     /// For how many seconds the last good answer held.
     pub fresh_for: u32,
@@ -44,7 +45,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// It is due at once. With a file, that is in force until then.
+    /// A schedule that is due at once. If `last` is a file, that file is in force until the first fetch.
     pub const fn starting_with(last: Last) -> Self {
         Self {
             last,
@@ -67,7 +68,9 @@ impl Schedule {
     /// so when the new clock reaches the old times.
     pub fn notice_restart(&mut self, now: Duration) {
         if now < self.updated_at {
-            (self.updated_at, self.due_at, self.failing_since) = (now, now, now);
+            self.updated_at = now;
+            self.due_at = now;
+            self.failing_since = now;
             self.withheld_since = self.withheld_since.and(Some(now));
         }
     }
@@ -80,7 +83,7 @@ impl Schedule {
         self.fresh_for = MAX_AGE;
     }
 
-    /// What is in force.
+    /// The answer that lookups follow. `Last::Nothing` disallows everything.
     pub fn in_force(&self) -> Last {
         if self.obeys_last { self.last } else { Last::Nothing }
     }
@@ -88,7 +91,8 @@ impl Schedule {
     /// Takes the head of a response. That counts as a failure until it is [settled](Self::settle), so
     /// a body that never ends opens nothing.
     pub fn begin(&mut self, head: &Head, now: Duration) -> Unsettled {
-        let withheld_since = self.withheld_since.take().map_or(now, |since| since.min(now));
+        let withheld_since = self.withheld_since.map_or(now, |since| since.min(now));
+        self.withheld_since = None;
         self.updated_at = now;
         if self.failures == 0 || now < self.failing_since {
             self.failing_since = now;
@@ -110,7 +114,8 @@ impl Schedule {
             Answer::Refusal | Answer::Challenge | Answer::Unreadable
                 if has_file && !self.has_passed(withheld_since, FORGET_AFTER) =>
             {
-                (self.obeys_last, self.withheld_since) = (true, Some(withheld_since));
+                self.obeys_last = true;
+                self.withheld_since = Some(withheld_since);
             }
             // A refusal opens only a site that is known to have had no file.
             Answer::Refusal if may_have_file && !has_file => {}
@@ -121,13 +126,16 @@ impl Schedule {
             Answer::Challenge if !has_file => {}
             // An earlier 404 is forgotten too, or a long outage would open a site that now has a file.
             Answer::Challenge | Answer::Unreadable => {
-                (self.last, self.obeys_last) = (Last::Nothing, false)
+                self.last = Last::Nothing;
+                self.obeys_last = false;
             }
         }
     }
 
     fn succeed(&mut self, last: Last, max_age: u32) {
-        (self.last, self.obeys_last, self.failures) = (last, true, 0);
+        self.last = last;
+        self.obeys_last = true;
+        self.failures = 0;
         self.fresh_for = max_age.clamp(MINUTE, MAX_AGE);
         self.due_at = after(self.updated_at, self.fresh_for);
     }
@@ -146,7 +154,7 @@ pub struct Unsettled {
 }
 
 fn after(time: Duration, seconds: u32) -> Duration {
-    // The operators of `Duration` keep a path to a panic.
+    // The operators of `Duration` can panic, so the sum is made from its parts.
     Duration::new(
         time.as_secs().saturating_add(seconds.into()),
         time.subsec_nanos().min(999_999_999),

@@ -72,7 +72,7 @@ impl State {
 enum File {
     BuiltIn,
     Buffer,
-    /// There is none, or another body may have been read over it.
+    /// The site has no last file, or a later body may have overwritten it in the buffer.
     Gone,
 }
 
@@ -198,7 +198,7 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
         self.state.etag.as_str().filter(|_| self.state.holds_file() && self.rules.is_exact)
     }
 
-    /// What the last body was, if it was no robots.txt but HTML, gzip or the like.
+    /// What the last body was, if it was not a robots.txt but HTML, gzip or the like.
     pub fn wrong_content(&self) -> Option<WrongContent> {
         self.state.wrong_content
     }
@@ -217,7 +217,8 @@ impl<const N: usize, B: BuiltIn> fmt::Debug for FixedRules<N, B> {
 #[cfg(feature = "defmt")]
 impl<const N: usize, B: BuiltIn> defmt::Format for FixedRules<N, B> {
     fn format(&self, f: defmt::Formatter<'_>) {
-        let (is_exact, due_at) = (self.is_exact(), self.due_at());
+        let is_exact = self.is_exact();
+        let due_at = self.due_at();
         defmt::write!(
             f,
             "FixedRules {{ agent: {=str:?}, is_exact: {}, due_at: {}, .. }}",

@@ -16,7 +16,8 @@ pub struct Reader<'s> {
     state: &'s mut State,
     rules: &'s mut ListView,
     response: Response,
-    /// It is `None` once the fetch is settled, as it is at once if the body does not count.
+    /// This is `None` once the schedule knows the outcome of the fetch. If the status alone decides that,
+    /// it is `None` from the start.
     unsettled: Option<Unsettled>,
     /// Where the last file was before this response.
     last_file: File,
@@ -31,7 +32,8 @@ impl<'s> Reader<'s> {
         response: Response,
         now: Duration,
     ) -> Self {
-        let (last_file, answer) = (state.file, Answer::of_head(&response.head, state.holds_file()));
+        let last_file = state.file;
+        let answer = Answer::of_head(&response.head, state.holds_file());
         let unsettled = state.schedule.begin(&response.head, now);
         match answer {
             Some(answer) => state.schedule.settle(unsettled, answer),
@@ -73,8 +75,9 @@ impl<'s> Reader<'s> {
         let answer = Answer::of_body(&response.head, &body);
         state.schedule.settle(unsettled, answer);
         if answer == Answer::File {
-            (state.file, state.delay, state.etag) =
-                (File::Buffer, lines.groups.delay, response.etag);
+            state.file = File::Buffer;
+            state.delay = lines.groups.delay;
+            state.etag = response.etag;
             if is_lost {
                 rules.give_up();
             } else if lines.groups.found_none() {

@@ -24,7 +24,7 @@ use crate::rule_list::ListView;
 /// The bytes before those of the ETag.
 const FIXED_LEN: usize = HEADER_LEN + Record::LEN + 3 + TIME_LEN + 1;
 
-/// Each is stored as its position here.
+/// A value is stored as its position in the array.
 const FILES: [File; 3] = [File::BuiltIn, File::Buffer, File::Gone];
 
 impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
@@ -100,7 +100,8 @@ fn save<'s>(
         &[etag.len() as u8],
     ]);
     let sum = checksum_of(fixed.iter().chain(etag).chain(rules).copied()).to_le_bytes();
-    // A chain does not know its length, and a range does.
+    // Callers need an `ExactSizeIterator`. A chain of iterators is not one, so each byte is looked up by
+    // its position.
     (0..len).map(move |at| {
         fixed.iter().chain(etag).chain(rules).chain(&sum).nth(at).copied().unwrap_or(0)
     })
@@ -131,7 +132,8 @@ fn restore(
 fn sealed(page: &[u8]) -> Result<Table<'_>, LoadError> {
     let stated = envelope::stated_len(page).and_then(|len| page.get(..usize::try_from(len).ok()?));
     Table::sealed(stated.unwrap_or(page)).map_err(|error| {
-        // A save that lost its power leaves the rest of the page as the erasing did.
+        // If the power failed during a save, the rest of the page is still erased. Judge the part that was
+        // written, so that the error is `Truncated` and not `Damaged`.
         let erased = page.last().copied().filter(|byte| matches!(byte, 0 | 0xFF));
         let last_written = page.iter().rposition(|&byte| Some(byte) != erased);
         match last_written.and_then(|at| page.get(..=at)).map(Table::sealed) {
@@ -157,7 +159,8 @@ fn read(table: Table<'_>) -> Option<(Record, State, u8, &[u8])> {
     Some((record, state, max_len, rest.0))
 }
 
-/// A new version of a crawler is the same crawler.
+/// A checksum of the crawler's name. It ignores the version, so that a firmware update can restore what was
+/// saved.
 fn crawler_id(name: &str) -> u32 {
     checksum_of(cut_name(name.as_bytes()).iter().map(u8::to_ascii_lowercase))
 }

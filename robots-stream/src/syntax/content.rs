@@ -10,10 +10,10 @@ static PAGE_STARTS: [&str; 8] =
 /// The first bytes of gzip, of Zstandard, and of zlib at three of its levels.
 static COMPRESSED: [&[u8]; 5] =
     [b"\x1F\x8B", b"\x28\xB5\x2F\xFD", b"\x78\x01", b"\x78\x9C", b"\x78\xDA"];
-/// The first bytes of a ZIP archive, as which Word saves, of RTF and of PDF.
+/// The first bytes of a ZIP archive, of RTF and of PDF. A Word document is a ZIP archive.
 static DOCUMENTS: [&[u8]; 3] = [b"PK\x03\x04", b"{\\rtf", b"%PDF-"];
 
-/// What an input is that is no robots.txt. It has no rules, so a table of it allows everything.
+/// The kind of an input that is not a robots.txt. It has no rules, so a table of it allows everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -42,7 +42,7 @@ impl fmt::Display for WrongContent {
     }
 }
 
-/// What a file has shown so far of what it is.
+/// The evidence, from the bytes read so far, of what kind of file this is.
 #[derive(Clone, Copy, Default)]
 pub struct Signs {
     by_first_bytes: Option<WrongContent>,

@@ -7,7 +7,8 @@ const YEAR_IN_SECONDS: u32 = 365 * 24 * 60 * 60;
 /// Decimal seconds, up to a year. Digits below a nanosecond are dropped.
 pub fn parse(value: &[u8]) -> Option<Duration> {
     let mut parts = value.splitn(2, |&byte| byte == b'.');
-    let (whole, fraction) = (parts.next()?, parts.next().unwrap_or_default());
+    let whole = parts.next()?;
+    let fraction = parts.next().unwrap_or_default();
     if whole.len() + fraction.len() == 0 || !fraction.iter().all(u8::is_ascii_digit) {
         return None;
     }

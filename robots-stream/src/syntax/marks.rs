@@ -8,8 +8,8 @@ pub fn is_utf16(file: &[u8]) -> bool {
     matches!(file, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 
-/// `file` without its UTF-8 byte-order mark, which may be cut short. Then the same without a mark that
-/// was encoded twice, if it has one.
+/// Returns two texts. The first is `file` without its UTF-8 byte-order mark, or without a part of that
+/// mark. If a mark that was encoded twice comes next, the second is the text after that.
 pub fn skip(file: &[u8]) -> (&[u8], Option<&[u8]>) {
     let len = file.iter().zip(UTF8_BOM).take_while(|(a, b)| a == b).count();
     let rest = file.get(len..).unwrap_or_default();

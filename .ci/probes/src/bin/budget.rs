@@ -7,7 +7,8 @@ use core::hint::black_box;
 
 use robots_dfa::{Agent, robots};
 
-const AGENT: Agent = robots!("../../tests/fixtures/sites/shop.txt", agent = "sensorbot", layout = dfa);
+const AGENT: Agent =
+    robots!("../../tests/fixtures/sites/shop.txt", agent = "sensorbot", layout = dfa);
 
 #[cfg(feature = "dfa")]
 type Rules = robots_dfa::Dfa<'static>;

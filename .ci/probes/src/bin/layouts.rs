@@ -11,7 +11,8 @@ const FROM_SCRIPT: Agent = include_robots!("default");
 const _: () = assert!(LARGE.dfa().is_none() && LARGE.table().len() < 500);
 const _: () = assert!(FROM_SCRIPT.table().len() == LARGE.table().len());
 
-const BY_NAME: Agent = robots!("../../tests/fixtures/sites/shop.txt", agent = "sensorbot", layout = dfa);
+const BY_NAME: Agent =
+    robots!("../../tests/fixtures/sites/shop.txt", agent = "sensorbot", layout = dfa);
 const MODEST: Agent = robots!("../../tests/fixtures/sites/library.txt", agent = "sensorbot");
 const _: () = assert!(BY_NAME.dfa().is_some() && MODEST.dfa().is_some());
 

@@ -95,7 +95,11 @@ fn use_stream(bytes: &[u8], name: &'static str, status: u16) {
     reader.finish();
     site.reader().finish();
     black_box((site.allows(bytes), site.crawl_delay(), site.is_exact(), site.is_unreachable()));
-    black_box((site.is_due(now), site.due_at(), black_box(const { FixedRules::<0>::new("a") }).allows(bytes)));
+    black_box((
+        site.is_due(now),
+        site.due_at(),
+        black_box(const { FixedRules::<0>::new("a") }).allows(bytes),
+    ));
     site.wrong_content().into_iter().for_each(display);
 }
 

@@ -16,7 +16,8 @@ type Site = FixedRules<256>;
 
 #[entry]
 fn main() -> ! {
-    let (mut site, mut page) = (Site::new("sensorbot"), [0xFF; Site::MAX_SAVED_LEN]);
+    let mut site = Site::new("sensorbot");
+    let mut page = [0xFF; Site::MAX_SAVED_LEN];
     let mut reader = site.update(Response::new(200), Duration::ZERO);
     include_bytes!("../../sites/weather.example.txt")
         .chunks(7)

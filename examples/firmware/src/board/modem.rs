@@ -92,7 +92,8 @@ impl TcpConnect for Modem {
     /// It closes the socket that was open.
     async fn connect(&self, remote: SocketAddr) -> Result<Socket<'_>, ErrorKind> {
         let IpAddr::V4(address) = remote.ip() else { return Err(ErrorKind::Unsupported) };
-        let ([a, b, c, d], [high, low]) = (address.octets(), remote.port().to_be_bytes());
+        let [a, b, c, d] = address.octets();
+        let [high, low] = remote.port().to_be_bytes();
         self.ask(b'C', &[a, b, c, d, high, low], &mut []).map(|_| Socket(self))
     }
 }

@@ -18,7 +18,7 @@ pub fn set(compiler: &mut Compiler, name: &str, words: Vec<String>) -> bool {
     compiler.options.set(name, words)
 }
 
-/// Takes a robots.txt. Replies with its table, what it was if it was no robots.txt, and the notices.
+/// Takes a robots.txt. Replies with its table, what it was if it was not a robots.txt, and the notices.
 #[unsafe(no_mangle)]
 pub extern "C" fn compile() -> *const u8 {
     answer(|compiler, fields| {
@@ -57,7 +57,8 @@ pub extern "C" fn cache() -> *const u8 {
         let rules = reply(site.agent().table(), site.wrong_content(), site.notices());
         let times = [site.updated_at(), site.due_at()].map(|it| it.as_millis().to_string().into());
         let etag = site.etag().unwrap_or_default().into();
-        let flags = vec![site.is_unreachable().into(), site.is_cut().into(), site.has_file().into()];
+        let flags =
+            vec![site.is_unreachable().into(), site.is_cut().into(), site.has_file().into()];
         Ok(rules.into_iter().chain([site.to_bytes()]).chain(times).chain([etag, flags]).collect())
     })
 }

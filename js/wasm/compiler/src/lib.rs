@@ -57,9 +57,11 @@ fn read_options<'r>(
     fields: &mut impl Iterator<Item = &'r [u8]>,
 ) -> Result<front::Compiler, String> {
     let mut text = || String::from_utf8_lossy(fields.next().unwrap_or_default()).into_owned();
-    let (mut compiler, own_names) = (front::Compiler::new(), text());
+    let mut compiler = front::Compiler::new();
+    let own_names = text();
     for _ in 0..text().parse().unwrap_or(0) {
-        let (name, count) = (text(), text().parse().unwrap_or(0));
+        let name = text();
+        let count = text().parse().unwrap_or(0);
         let words = Vec::from_iter((0..count).map(|_| text()));
         let given = visible(words.join(","));
         let Some(spec) = front::specs().find(|spec| camel_case(spec.name) == name) else {

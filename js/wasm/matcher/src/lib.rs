@@ -246,8 +246,8 @@ fn decision<'a, 'u>(
     request: &'u [u8],
     header_len: usize,
 ) -> Option<(i32, Decision<'a, 'u>)> {
-    let (guard, (header, url)) =
-        (internal::guard_around(*default)?, request.split_at_checked(header_len)?);
+    let guard = internal::guard_around(*default)?;
+    let (header, url) = request.split_at_checked(header_len)?;
     let decision = guard.decide(header, url);
     let usage = match decision {
         Decision::Serve(_) => Usage::default(),

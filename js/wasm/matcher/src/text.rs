@@ -29,7 +29,8 @@ impl Lines<'_> {
     pub fn number(&mut self, mut number: u32) {
         let mut line = [b'\n'; 11];
         for digit in line[..10].iter_mut().rev() {
-            (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
+            *digit = b'0' + (number % 10) as u8;
+            number = number / 10;
         }
         self.bytes(&line);
     }

@@ -75,7 +75,8 @@ fn each_general_flip<'s>(
     mut found: impl FnMut(&[u8]) -> bool,
 ) -> Result<(), OutOfWork> {
     work.spend(STEPS_PER_RULE * (strict.rules.len() + lenient.rules.len()))?;
-    let (in_strict, in_lenient) = (strict.patterns(), lenient.patterns());
+    let in_strict = strict.patterns();
+    let in_lenient = lenient.patterns();
     let exemption = exemption(strict.agent.dialect());
     let strict_allows = RuleSet::new(strict.distinct(true).into_iter().chain(exemption).collect());
     let lenient_disallows = RuleSet::new(lenient.distinct(false));

@@ -113,7 +113,7 @@ pub struct RecordChange {
     pub value: Vec<u8>,
 }
 
-/// What a [`Diff`] comes to.
+/// The overall result of a [`Diff`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// It is proved that nothing changes.
@@ -125,7 +125,7 @@ pub enum Outcome {
 }
 
 impl Diff {
-    /// What it comes to.
+    /// The overall result.
     pub fn outcome(&self) -> Outcome {
         let is_certain = |(_, change): &(_, Change)| {
             let flips = [&change.now_allowed, &change.now_disallowed];
@@ -152,7 +152,8 @@ pub fn of_sites(
     for agent in wanted {
         new.0.clone().agent(agent).parse(&[])?;
     }
-    let (options, documents) = (new.0.options(), [old.0.parse(old.1)?, new.0.parse(new.1)?]);
+    let options = new.0.options();
+    let documents = [old.0.parse(old.1)?, new.0.parse(new.1)?];
     let mut options = Options {
         layout: Some(Layout::Small),
         explain: Some(true),
@@ -236,7 +237,8 @@ impl<'s> Comparer<'s> {
         let mut numbers: HashMap<Vec<(&Pattern, bool)>, usize> = HashMap::new();
         let contents = sites.each_ref().map(|site| {
             let number = |block: &'s Block<'s>| {
-                let (mut rules, next) = (Vec::from_iter(&block.rules), numbers.len());
+                let mut rules = Vec::from_iter(&block.rules);
+                let next = numbers.len();
                 rule_set::sort(&mut rules);
                 let mut content = Vec::from_iter(rules.iter().map(|it| (&it.pattern, it.allows)));
                 content.dedup();

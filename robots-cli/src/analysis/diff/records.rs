@@ -68,7 +68,7 @@ impl<'s> AgentRecords<'s> {
                 set.extend(self.numbers[side].get(&line).copied());
             }
         }
-        // Statements that are only respelt are no change.
+        // A statement that is only spelt differently does not count as a change.
         let remainders = |side: usize| sets[side].iter().flat_map(|&it| &self.remainders[it]);
         work.spend(remainders(0).chain(remainders(1)).map(Vec::len).sum())?;
         let rest = |side| BTreeSet::from_iter(remainders(side).flatten());

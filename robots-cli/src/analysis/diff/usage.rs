@@ -123,9 +123,11 @@ fn search(
         Ok((next, best))
     };
 
-    let (mut changes, mut has_unconfirmed) = (Vec::<UsageChange>::new(), false);
-    let (mut trail, mut seen, mut places_left) =
-        (Trail::default(), HashSet::new(), PLACES_AFTER_A_FIND);
+    let mut changes = Vec::<UsageChange>::new();
+    let mut has_unconfirmed = false;
+    let mut trail = Trail::default();
+    let mut seen = HashSet::new();
+    let mut places_left = PLACES_AFTER_A_FIND;
     let root = step(&(patterns.start(), Best::default()), b'/', work)?;
     let mut queue = VecDeque::from([(root, trail.extend(None, b'/'))]);
     while let Some((place, path)) = queue.pop_front().filter(|_| places_left > 0) {

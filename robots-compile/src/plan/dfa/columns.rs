@@ -15,8 +15,10 @@ use crate::prelude::*;
 
 /// The number of each byte's column, and each state's row. No two columns are equal.
 pub fn of(draft: &Draft, classes: &Classes, dialect: Dialect) -> ([u8; 256], Vec<Vec<usize>>) {
-    let (mut column_of, mut rows) = ([0; 256], vec![Vec::new(); draft.rows.len()]);
-    let (mut number_by_classes, mut number_by_cells) = (BTreeMap::new(), BTreeMap::new());
+    let mut column_of = [0; 256];
+    let mut rows = vec![Vec::new(); draft.rows.len()];
+    let mut number_by_classes = BTreeMap::new();
+    let mut number_by_cells = BTreeMap::new();
     for (number, byte) in column_of.iter_mut().zip(0..=u8::MAX) {
         let spelt = Vec::from_iter(Cursor::new(&[byte], dialect).map(|it| classes.of_byte(it)));
         debug_assert_eq!(spelt.is_empty(), byte == END_OF_PATH);

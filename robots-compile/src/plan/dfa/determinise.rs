@@ -47,7 +47,8 @@ pub fn determinise(
         rows: (0..SINKS).map(|sink| vec![sink; classes.count.into()]).collect(),
         allows: vec![true, false],
     };
-    let (followers, mut fallback_rows) = (Followers::of(tails, classes), BTreeMap::new());
+    let followers = Followers::of(tails, classes);
+    let mut fallback_rows = BTreeMap::new();
     // Numbering a new pair appends it, so this visits every state that a path can reach.
     while let Some(&(pair, context)) = states.found.get(draft.rows.len() - SINKS) {
         steps.spend(prices.each_state)?;

@@ -25,7 +25,8 @@ impl Followers {
         let count = usize::from(classes.count);
         let mut followers = Self { sets: vec![0; count * count], count, of_stars: 0 };
         for tail in tails {
-            let [mut before, mut last] = [0, 0];
+            let mut before = 0;
+            let mut last = 0;
             for &token in tail.tokens {
                 let class = if token == END { classes.end() } else { classes.of_byte(token) };
                 match (last, token) {

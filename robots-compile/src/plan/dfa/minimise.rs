@@ -42,7 +42,8 @@ pub fn minimise(draft: &Draft) -> Draft {
 /// One state for each set: the sinks, then the rest in the order of a breadth-first walk. That
 /// order depends only on what the DFA means, so equal meanings give equal bytes.
 fn renumber(draft: &Draft, sets: &Sets) -> Draft {
-    let (mut kept, mut number_of_set) = (Vec::new(), vec![None; sets.ranges.len()]);
+    let mut kept = Vec::new();
+    let mut number_of_set = vec![None; sets.ranges.len()];
     let mut number = |state: usize, kept: &mut Vec<usize>| {
         *number_of_set[sets.set_of[state]].get_or_insert_with(|| {
             kept.push(state);
@@ -87,7 +88,8 @@ impl Sets {
     fn split(&mut self, states: &[usize]) {
         for &state in states {
             let set = self.set_of[state];
-            let (from, to) = (self.position_of[state], self.ranges[set].start + self.moved[set]);
+            let from = self.position_of[state];
+            let to = self.ranges[set].start + self.moved[set];
             self.members.swap(from, to);
             self.position_of[self.members[from]] = from;
             self.position_of[state] = to;
@@ -95,12 +97,13 @@ impl Sets {
         }
         for &state in states {
             let set = self.set_of[state];
-            let (Range { start, end }, moved) =
-                (self.ranges[set].clone(), mem::take(&mut self.moved[set]));
+            let Range { start, end } = self.ranges[set].clone();
+            let moved = mem::take(&mut self.moved[set]);
             if moved == 0 || start + moved == end {
                 continue;
             }
-            let (mut smaller, mut larger) = (start..start + moved, start + moved..end);
+            let mut smaller = start..start + moved;
+            let mut larger = start + moved..end;
             if smaller.len() > larger.len() {
                 mem::swap(&mut smaller, &mut larger);
             }

@@ -28,7 +28,8 @@ struct Writer<'c> {
 
 pub fn of(alternatives: &[Alternative<'_>], classes: &Classes) -> Built<NFA> {
     let mut writer = Writer { builder: Builder::new(), classes };
-    let (allow, disallow) = (writer.pattern()?, writer.pattern()?);
+    let allow = writer.pattern()?;
+    let disallow = writer.pattern()?;
     let mut starts = Vec::new();
     for Alternative { rank, stem, endings } in alternatives {
         let endings = writer.trie(endings, 0, if rank.allows() { allow } else { disallow })?;
@@ -48,7 +49,8 @@ impl Writer<'_> {
 
     /// Matches any of the sorted `endings`, whose first `depth` tokens have matched already.
     fn trie(&mut self, endings: &[&[u8]], depth: usize, matched: StateID) -> Built {
-        let (first, last) = (endings[0], endings[endings.len() - 1]);
+        let first = endings[0];
+        let last = endings[endings.len() - 1];
         let fork = depth + common_len(&first[depth..], &last[depth..]);
         // If one ending stops here, the longer ones have the same rank and can add nothing.
         let mut next = matched;

@@ -19,7 +19,8 @@ pub fn write(start: usize, column_of: &[u8; 256], rows: &[Vec<usize>]) -> Dfa {
 
     let dense = Vec::from_iter((0..rows.len()).filter(|&it| differences[it].is_none()));
     // A sparse state is stored just before its successor, unless that one is dense or already placed.
-    let (mut sparse, mut stored) = (Vec::new(), Vec::new());
+    let mut sparse = Vec::new();
+    let mut stored = Vec::new();
     for first in 0..rows.len() {
         let mut state = first;
         while let Some(difference) = differences[state].take() {

@@ -58,7 +58,8 @@ pub struct Prices {
 
 impl Prices {
     pub fn of(alternatives: &[Alternative<'_>], classes: u8) -> Self {
-        let (mut leading_bytes, mut width_by_start) = (0, BTreeMap::<_, usize>::new());
+        let mut leading_bytes = 0;
+        let mut width_by_start = BTreeMap::<_, usize>::new();
         for alternative in alternatives {
             let start = leading_literal(alternative.stem);
             if alternative.stem.is_empty() {
@@ -73,7 +74,8 @@ impl Prices {
         }
         // Two alternatives can both be past their first star only if the text before one star is a
         // prefix of the text before the other. In sorted order, a stack holds each text's prefixes.
-        let (mut nested, mut widest) = (Vec::<(&[u8], usize)>::new(), 0);
+        let mut nested = Vec::<(&[u8], usize)>::new();
+        let mut widest = 0;
         for (start, width) in width_by_start {
             while nested.pop_if(|(outer, _)| !start.starts_with(outer)).is_some() {}
             let together = width + nested.last().map_or(0, |&(_, outer)| outer);
