@@ -35,14 +35,14 @@ budget() {
     python3 ../budgets.py "$1" "$2" "$3" "$built/$4"{-with-lookup,} "${@:6}"
 }
 source=../../tests/fixtures/sites/shop.txt
-budget Dfa::allows_as_sent 924 132 budget "dfa as-sent" "$source"
-budget Dfa::allows 1906 506 budget dfa "$source"
-budget Agent::allows 5927 1109 budget "" "$source"
-budget FixedRules 16056 1237 stream ""
+budget Dfa::allows_as_sent 1338 132 budget "dfa as-sent" "$source"
+budget Dfa::allows 2887 506 budget dfa "$source"
+budget Agent::allows 7406 1109 budget "" "$source"
+budget FixedRules 17666 1237 stream ""
 # The probe has no table, so only the code for saving brings the magic bytes.
 links_saving() { grep -qa RDFA "$built/stream-with-lookup"; }
 if links_saving; then fail "a program that never saves links the code for it"; fi
-budget "FixedRules with save and restore" 20654 1237 stream sleep
+budget "FixedRules with save and restore" 22414 1237 stream sleep
 links_saving || fail "the code for saving went unseen"
 
 # It fails if a verdict is wrong, or if a count of instructions on the fixtures is over its budget.

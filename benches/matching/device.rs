@@ -30,13 +30,13 @@ const PEERS: [&str; 2] = ["a list of rules", "regex-automata"];
 
 /// The most instructions on the project's own fixtures, for each of the boards.
 const BUDGETS: [(&str, [f64; 2]); 7] = [
-    ("Dfa::allows", [9999.0, 9999.0]),
-    ("Dfa::allows, full URLs", [9999.0, 9999.0]),
-    ("Dfa::allows_as_sent", [9999.0, 9999.0]),
-    ("Agent::allows, dfa", [9999.0, 9999.0]),
-    ("Agent::allows, dfa, full URLs", [9999.0, 9999.0]),
-    ("Agent::allows, small", [9999.0, 9999.0]),
-    ("FixedRules::allows", [9999.0, 9999.0]),
+    ("Dfa::allows", [531.0, 409.0]),
+    ("Dfa::allows, full URLs", [805.0, 644.0]),
+    ("Dfa::allows_as_sent", [351.0, 245.0]),
+    ("Agent::allows, dfa", [545.0, 415.0]),
+    ("Agent::allows, dfa, full URLs", [817.0, 651.0]),
+    ("Agent::allows, small", [1638.0, 1445.0]),
+    ("FixedRules::allows", [2008.0, 1466.0]),
 ];
 
 /// One site, as the device reads it.

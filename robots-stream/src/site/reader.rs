@@ -75,9 +75,11 @@ impl<'s> Reader<'s> {
         let answer = Answer::of_body(&response.head, &body);
         state.schedule.settle(unsettled, answer);
         if answer == Answer::File {
+            // A direct copy from one reference to the other would link `memmove`, which takes 1.3 KB of flash.
+            let etag = response.etag;
             state.file = File::Buffer;
             state.delay = lines.groups.delay;
-            state.etag = response.etag;
+            state.etag = etag;
             if is_lost {
                 rules.give_up();
             } else if lines.groups.found_none() {
