@@ -1,4 +1,6 @@
 //! `defmt::Format` for the types that can't derive it. Each logs what its `Debug` shows.
+//!
+//! Each repeats the module's `cfg`, because rustdoc otherwise drops the label when robots-dfa re-exports a type.
 
 use ::defmt::{Display2Format, Format, Formatter, write};
 
@@ -13,6 +15,7 @@ use crate::url::site::RobotsUrl;
 use crate::usage::Usage;
 use crate::values::{Records, Sitemaps};
 
+#[cfg(feature = "defmt")]
 impl Format for Agent<'_> {
     fn format(&self, f: Formatter<'_>) {
         let name = self.name();
@@ -28,6 +31,7 @@ impl Format for Agent<'_> {
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Dfa<'_> {
     fn format(&self, f: Formatter<'_>) {
         let states = Automaton::read(self.bytes).map_or(0, Automaton::states);
@@ -35,6 +39,7 @@ impl Format for Dfa<'_> {
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Robots<'_> {
     fn format(&self, f: Formatter<'_>) {
         write!(
@@ -46,18 +51,21 @@ impl Format for Robots<'_> {
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Sites<'_> {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "Sites {{ len: {}, table_len: {}, .. }}", self.len(), self.table().len());
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Explainer<'_> {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "Explainer {{ agent: {}, .. }}", self.agent);
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Usage {
     fn format(&self, f: Formatter<'_>) {
         write!(
@@ -71,24 +79,28 @@ impl Format for Usage {
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Refusal<'_, '_> {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "{}", Display2Format(self));
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for RobotsUrl<'_> {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "{}", Display2Format(self));
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Sitemaps<'_> {
     fn format(&self, f: Formatter<'_>) {
         list(self.clone(), f);
     }
 }
 
+#[cfg(feature = "defmt")]
 impl Format for Records<'_> {
     fn format(&self, f: Formatter<'_>) {
         list(self.clone(), f);

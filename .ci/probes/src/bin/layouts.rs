@@ -17,7 +17,8 @@ const MODEST: Agent = robots!("../../tests/fixtures/sites/library.txt", agent = 
 const _: () = assert!(BY_NAME.dfa().is_some() && MODEST.dfa().is_some());
 
 const GUARD: Guard = guard!("../../tests/fixtures/sites/shop.txt");
-const _: () = assert!(GUARD.robots().default_agent().dfa().is_none());
+const SMALL_GUARD: Guard = guard!("../../tests/fixtures/sites/shop.txt", layout = small);
+const _: () = assert!(GUARD.robots().table().len() == SMALL_GUARD.robots().table().len());
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {

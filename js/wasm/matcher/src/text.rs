@@ -30,7 +30,7 @@ impl Lines<'_> {
         let mut line = [b'\n'; 11];
         for digit in line[..10].iter_mut().rev() {
             *digit = b'0' + (number % 10) as u8;
-            number = number / 10;
+            number /= 10;
         }
         self.bytes(&line);
     }
