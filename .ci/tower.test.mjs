@@ -16,7 +16,7 @@ async function start(t, program) {
   return { origin: (await lines.next()).value.match(/http:\S+/)[0], lines };
 }
 
-test("the recipe for axum serves, refuses, logs and passes", async (t) => {
+test("the recipe for axum serves, refuses, logs and passes", { timeout: 60_000 }, async (t) => {
   const { origin, lines } = await start(t, "site");
   const ask = (path, agent, init) =>
     fetch(origin + path, { headers: { "User-Agent": agent }, ...init });

@@ -33,7 +33,7 @@ use_node() {
 }
 only_node() {
     PATH="$outside/bin" ROBOTS="$root/target/debug/robots" ROBOTS_FIXTURES="$root/tests/fixtures" WRANGLER_SEND_METRICS=false \
-        CLOUDFLARE_CF_FETCH_ENABLED=false ASTRO_TELEMETRY_DISABLED=1 NUXT_TELEMETRY_DISABLED=1 "$@"
+        npm_config_loglevel=error CLOUDFLARE_CF_FETCH_ENABLED=false ASTRO_TELEMETRY_DISABLED=1 NUXT_TELEMETRY_DISABLED=1 "$@"
 }
 # with_packages PACKAGE... goes to a new folder that has the tests, the packed archive and those packages.
 with_packages() {
