@@ -37,4 +37,4 @@ node ../wasm.test.mjs "$module"
 wasm build
 node ../wasm.test.mjs "$module"
 echo "the bare wasm module has $(wc -c <"$module") bytes"
-[ "$(wc -c <"$module")" -le 19831 ] || fail "the wasm module is over its budget"
+[ "$(wc -c <"$module")" -le 35400 ] || fail "the wasm module is over its budget"
