@@ -46,7 +46,7 @@ budget "FixedRules with save and restore" 22414 1237 stream sleep
 links_saving || fail "the code for saving went unseen"
 
 # It fails if a verdict is wrong, or if a count of instructions on the fixtures is over its budget.
-(cd ../.. && cargo bench --quiet --locked --profile dev -p robots-bench --bench matching -- device)
+(cd ../.. && cargo bench --quiet --locked --profile dev -p robots-bench --bench matching --features device -- device)
 for target in thumbv6m-none-eabi thumbv7em-none-eabihf; do
     (cd ../../benches/device && WORKLOAD=none cross clippy "$target" --release -- -D warnings)
 done

@@ -5,7 +5,7 @@
 for folder in . .ci/probes .ci/worker/tools benches/device examples/firmware examples/worker fuzz js/wasm; do
     (cd "$folder" && cargo fmt --all --check)
 done
-cargo clippy --quiet --locked --workspace --all-targets -- -D warnings
+cargo clippy --quiet --locked --workspace --all-targets --features robots-bench/device -- -D warnings
 cargo clippy --quiet --locked -p robots-dfa --no-default-features -- -D warnings
 cargo clippy --quiet --locked -p robots-stream --features defmt -- -D warnings
 cargo clippy --quiet --locked -p robots-compile --no-default-features -- -D warnings

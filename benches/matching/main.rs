@@ -2,6 +2,7 @@
 
 mod compiling;
 mod crafted;
+#[cfg(feature = "device")]
 mod device;
 mod guarding;
 mod hosts;
@@ -51,6 +52,7 @@ enum Part {
     Sizes,
     Compile,
     /// Needs qemu-system-arm and the two Thumb targets, so it runs only if it is named
+    #[cfg(feature = "device")]
     Device,
 }
 
@@ -93,6 +95,7 @@ fn main() -> io::Result<()> {
     if wants(Part::Compile) {
         compiling::run(&workload);
     }
+    #[cfg(feature = "device")]
     if args.parts.contains(&Part::Device) {
         device::run(&workload, args.corpus.is_none())?;
     }
