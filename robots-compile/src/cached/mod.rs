@@ -36,7 +36,8 @@ const LEAST_SAFE_LIMIT: usize = 500 << 10;
 /// use std::time::Duration;
 /// use robots_compile::{CachedRobots, Compiler, Fetch};
 ///
-/// let (compiler, now) = (Compiler::new().agent("FooBot"), Duration::from_secs(1_000));
+/// let compiler = Compiler::new().agent("FooBot");
+/// let now = Duration::from_secs(1_000);
 /// let mut site = CachedRobots::new();
 /// if site.is_due(now) {
 ///     site.update(&compiler, Fetch::new(200, "User-agent: *\nDisallow: /cart"), now);

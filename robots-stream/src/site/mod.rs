@@ -34,7 +34,8 @@ pub use reader::Reader;
 /// use core::time::Duration;
 /// use robots_stream::{FixedRules, Response};
 ///
-/// let (mut site, now) = (FixedRules::<2048>::new("sensorbot"), Duration::ZERO);
+/// let mut site = FixedRules::<2048>::new("sensorbot");
+/// let now = Duration::ZERO;
 /// if site.is_due(now) {
 ///     let mut reader = site.update(Response::new(200).header("ETag", "\"v1\""), now);
 ///     reader.feed(b"User-agent: *\nDisallow: /admin/");

@@ -40,7 +40,8 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
     /// use robots_stream::{FixedRules, LoadError};
     ///
     /// type Site = FixedRules<256>;
-    /// let (mut site, mut page) = (Site::new("sensorbot"), [0xFF; Site::MAX_SAVED_LEN]);
+    /// let mut site = Site::new("sensorbot");
+    /// let mut page = [0xFF; Site::MAX_SAVED_LEN];
     /// assert_eq!(site.restore(&page, Duration::ZERO), Err(LoadError::Erased));
     ///
     /// let mut reader = site.reader();
@@ -48,7 +49,8 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
     /// reader.finish();
     /// page.iter_mut().zip(site.save()).for_each(|(slot, byte)| *slot = byte);
     ///
-    /// let (mut woken, now) = (Site::new("sensorbot"), Duration::from_secs(600));
+    /// let mut woken = Site::new("sensorbot");
+    /// let now = Duration::from_secs(600);
     /// woken.restore(&page, now)?;
     /// assert!(woken.allows("/today") && !woken.allows("/admin/") && !woken.is_due(now));
     /// # Ok::<(), LoadError>(())
