@@ -21,6 +21,8 @@ const MAX_DELAY: Duration = Duration::from_secs(60);
 const TIMEOUT: embassy_time::Duration = embassy_time::Duration::from_secs(30);
 /// RFC 9309, section 2.3.1.2.
 const MAX_REDIRECTS: usize = 5;
+/// A site answers with one of these to ask for a pause.
+const BUSY_STATUSES: [u16; 2] = [429, 503];
 
 type Url = heapless::String<256>;
 
@@ -104,6 +106,13 @@ pub async fn poll(
         was_asked = true;
         let outcome = with_timeout(TIMEOUT, fetch_page(client, site, page)).await;
         match outcome.unwrap_or(Err(Error::ConnectionAborted)) {
+            Ok((status, _)) if BUSY_STATUSES.contains(&status) => {
+                println!(
+                    "{}{page}: {status}, so the site is left until the next wake",
+                    site.origin
+                );
+                return;
+            }
             Ok((status, len)) => println!("{}{page}: {status}, {len} bytes", site.origin),
             Err(error) => println!("{}{page}: {error:?}", site.origin),
         }
@@ -133,6 +142,10 @@ async fn fetch_page(
     let mut request = client.request(Method::GET, &url).await?.headers(&[("User-Agent", AGENT)]);
     let reply = request.send(&mut buffer).await?;
     let status = reply.status.0;
+    if BUSY_STATUSES.contains(&status) {
+        // The body is not read, so that an error in it can't hide the status.
+        return Ok((status, 0));
+    }
     read_body(reply, |chunk| len += chunk.len()).await.map(|()| (status, len))
 }
 

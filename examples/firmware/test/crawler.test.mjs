@@ -18,7 +18,7 @@ const file = (request, response) =>
     : response.writeHead(200, { ETag: '"v1"', "Cache-Control": "public, max-age=0" }).end(RULES);
 
 /** A device and its sites. Its function wakes it at a time, with a handler for weather.example's rules. */
-async function device(t) {
+async function device(t, page = (_, response) => response.end("sunny")) {
   let [handle, requests] = [undefined, []];
   const server = createServer((request, response) => {
     const { host, "if-none-match": etag, "user-agent": agent } = request.headers;
@@ -27,7 +27,7 @@ async function device(t) {
     if (host === "tides.example") return response.end(isRules ? "User-agent: *\nDisallow: /" : "");
     const target = host === "weather.example" ? request.url : `//${host}${request.url}`;
     requests.push({ line: [target, etag].join(" ").trim(), at: performance.now() });
-    return isRules ? handle(request, response) : response.end("sunny");
+    return isRules ? handle(request, response) : page(request, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
@@ -121,5 +121,19 @@ test("under a long Crawl-delay it fetches one page in a wake, in turn", async (t
     for (const [wake, lines] of wakes.entries()) {
       assert.deepEqual((await at(600 * wake, slow)).lines, lines, `wake ${wake} of ${delay}`);
     }
+  }
+});
+
+test("a page's 429 or 503 leaves its site until the next wake, even with a body of no length", async (t) => {
+  const replies = [
+    [(_, response) => response.writeHead(429).end("busy"), [ARCHIVE]],
+    [(_, response) => response.writeHead(503).end(), [ARCHIVE]],
+    [({ socket }) => socket.end("HTTP/1.1 429 Too Many Requests\r\n\r\nbusy"), [ARCHIVE]],
+    [(_, response) => response.writeHead(404).end(), [ARCHIVE, FORECAST]],
+  ];
+  for (const [page, pages] of replies) {
+    const at = await device(t, page);
+    assert.deepEqual((await at(0)).lines, ["/robots.txt", ...pages]);
+    assert.deepEqual((await at(600)).lines, pages);
   }
 });
