@@ -28,7 +28,7 @@ pub fn text(found: &[Finding], shows_all: bool, out: &mut Output) -> io::Result<
     numbered.sort_by_key(|(finding, _)| Reverse(finding.level()));
     for (finding, number) in numbered {
         let lint = finding.lint();
-        let folded = totals[&finding.lint()] - number;
+        let folded = totals[&lint] - number;
         if shows_all || number <= SHOWN_OF_EACH {
             out.styled(&styled(finding))?;
         }

@@ -30,7 +30,7 @@ impl<'a> Agent<'a> {
     /// Tells which rule decides a URL, or `None` if the table was compiled without `explain`.
     pub fn explainer(&self) -> Option<Explainer<'a>> {
         let table = self.view.table;
-        let is_kept = !self.view.table.section(Section::Rules).is_empty();
+        let is_kept = !table.section(Section::Rules).is_empty();
         is_kept.then_some(Explainer { agent: *self, rules: table.at(Section::Rules, 0)? })
     }
 }

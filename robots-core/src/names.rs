@@ -75,8 +75,8 @@ pub const fn same_words(mut a: &[u8], mut b: &[u8]) -> bool {
 
 /// Whether `word` is `-`, or numbers with dots between them and perhaps a `v` before them.
 const fn is_version(word: &[u8]) -> bool {
-    let ([b'v' | b'V', rest @ ..] | rest) = word;
-    let mut rest = rest;
+    let ([b'v' | b'V', digits @ ..] | digits) = word;
+    let mut rest = digits;
     let mut is_in_number = false;
     while let [byte, after @ ..] = rest
         && (byte.is_ascii_digit() || (*byte == b'.' && is_in_number))

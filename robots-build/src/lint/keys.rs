@@ -173,7 +173,7 @@ fn check_noindex(lines: &[Line], report: &mut Report<'_>) {
 /// Reports a misspelt key or a missing colon that this parser and Google's accept, but others do not.
 fn check_known(line: &Line, spelling: &'static str, report: &mut Report<'_>) {
     let span = line.fields.key;
-    let key = &report.document[line.fields.key];
+    let key = &report.document[span];
     if !key.eq_ignore_ascii_case(spelling.as_bytes()) {
         let message = format!("{} is read as `{spelling}`, but not by every crawler", quoted(key));
         report.add(Lint::MisspeltKey, line, span, &message, &format!("write `{spelling}`"));

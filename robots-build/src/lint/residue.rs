@@ -33,7 +33,7 @@ const ESCAPES: [&str; 7] = ["&nbsp;", "&amp;", "&quot;", "&lt;", "&gt;", "\\par"
 /// Reports the first residue in the value of `line`, and returns whether there is one.
 pub fn check(line: &Line, report: &mut Report<'_>) -> bool {
     let span = line.fields.value;
-    let value = &report.document[line.fields.value];
+    let value = &report.document[span];
     if let Some((place, character)) = invisible(value) {
         let message =
             format!("U+{:04X} can't be seen, but is read as part of this", character as u32);

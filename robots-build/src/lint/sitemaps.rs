@@ -71,7 +71,7 @@ const PRIVATE_ENDINGS: [&str; 7] =
 /// Reports the gravest fault in the value of a `Sitemap` line.
 pub fn check_address(line: &Line, report: &mut Report<'_>) {
     let span = line.fields.value;
-    let address = &report.document[line.fields.value];
+    let address = &report.document[span];
     let starts_url = |at: usize| {
         ["http://", "https://"].iter().any(|it| starts_with_any_case(&address[at..], it))
     };

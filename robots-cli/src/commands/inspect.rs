@@ -139,8 +139,9 @@ fn print_summary(
         let tries = format!("rules at {}", starts.join(" "));
         let rules = match group.shortcuts.dfa {
             Some(offset) => {
-                let states = table.dfas[&offset].states();
-                let size = table.dfas[&offset].size();
+                let dfa = table.dfas[&offset];
+                let states = dfa.states();
+                let size = dfa.size();
                 let explained =
                     if starts.is_empty() { String::new() } else { format!(", {tries}") };
                 format!("DFA @{offset} of {states} states in {size} bytes{explained}")

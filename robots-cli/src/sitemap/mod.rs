@@ -26,13 +26,6 @@ struct Unread<'p> {
     is_in_index: bool,
 }
 
-/// What lists the addresses of sitemaps.
-#[derive(Clone, Copy)]
-enum Lister<'l> {
-    RobotsTxt,
-    Index(&'l Path),
-}
-
 /// A walk through a site's sitemaps.
 #[derive(Default)]
 struct Walk<'p> {
@@ -63,7 +56,7 @@ pub fn read_all(
                 input::name_of(path)
             );
             listed.iter().try_for_each(|address| check_address("the robots.txt", address))?;
-            walk.add(Lister::RobotsTxt, listed, Some(path))?;
+            walk.add(None, listed, Some(path))?;
         } else {
             let path = path.clone();
             walk.unread.push(Unread { path, address: None, root: None, is_in_index: false });
@@ -78,15 +71,15 @@ pub fn read_all(
 }
 
 impl<'p> Walk<'p> {
-    /// Finds the files of `addresses`, which are read next.
+    /// Finds the files of `addresses`, which are read next. With no `index`, the robots.txt lists them.
     fn add(
         &mut self,
-        lister: Lister<'_>,
+        index: Option<&Path>,
         addresses: &[Vec<u8>],
         root: Option<&'p Path>,
     ) -> Result<()> {
-        let (files, message) = match (lister, root) {
-            (Lister::Index(index), None) => {
+        let (files, message) = match (index, root) {
+            (Some(index), None) => {
                 let message = format!(
                     "{} is a sitemap index, and these are not beside it; give the site's folder to --sitemap, \
                      or give each sitemap in place of the index",
@@ -104,7 +97,7 @@ impl<'p> Walk<'p> {
                 (locate::under_root(root, addresses)?, message)
             }
         };
-        let is_in_index = matches!(lister, Lister::Index(_));
+        let is_in_index = index.is_some();
         let mut found = Vec::new();
         for (file, address) in files.into_iter().zip(addresses.iter().cloned()) {
             match file {
@@ -127,7 +120,7 @@ impl<'p> Walk<'p> {
         let file = host::canonicalize(&path).unwrap_or(path.clone());
         if !self.listings.contains_key(&file) {
             let listing = file::read(&path, visit)?;
-            self.add(Lister::Index(&path), &listing.children, root)?;
+            self.add(Some(&path), &listing.children, root)?;
             self.listings.insert(file.clone(), listing);
         }
         let listing = &self.listings[&file];

@@ -141,7 +141,7 @@ const fn any_varint(mut bytes: &[u8]) -> (u32, usize) {
     {
         value |= ((*byte & 0x7F) as u32) << (7 * len);
         bytes = rest;
-        len = len + 1;
+        len += 1;
         if *byte < 0x80 {
             return (value, len);
         }
