@@ -1,5 +1,7 @@
 //! The `Compiler` of this crate, which adds files and lints to that of robots-compile.
 
+use std::path::PathBuf;
+
 use robots_compile::internal::options::{Options, Value};
 use robots_compile::internal::{self as stages, compile_guard, compile_site, guard_options, join};
 use robots_compile::{Dialect, Layout, Notice};
@@ -39,6 +41,7 @@ macro_rules! forwarders {
 pub struct Compiler {
     pub(crate) inner: robots_compile::Compiler,
     pub(crate) lints: Option<Lints>,
+    pub(crate) generated_from: Vec<PathBuf>,
 }
 
 impl Compiler {
@@ -174,10 +177,14 @@ impl Compiler {
             return Err(Error::denied("robots.txt lints are denied", warnings));
         }
         let table = last_stages(site);
-        let notices = match lints {
+        let mut notices: Vec<_> = match lints {
             Lints::Allow => wrong_files(site.document).collect(),
             Lints::Warn | Lints::Deny => empty_files(site.document).collect(),
         };
+        if !self.generated_from.is_empty() {
+            let reason = "only the `build` methods tell Cargo what to watch";
+            notices.push(Notice::NoEffect { option: "generated_from", reason });
+        }
         Ok(Compiled::new(table, warnings, notices))
     }
 

@@ -84,7 +84,7 @@ pub fn compile_batches(
         return Err(Error::new(ErrorKind::InvalidOption, message));
     }
     let mut builder = SitesBuilder::new(compiler.clone());
-    let compiler = Compiler { inner: builder.compiler().clone(), ..*compiler };
+    let compiler = Compiler { inner: builder.compiler().clone(), ..compiler.clone() };
     let tables = files.chunks(SITES_AT_ONCE).flat_map(|batch| each(batch, &compiler));
     let mut warnings = Vec::new();
     let mut notices = Vec::from_iter(notices.iter().take(MAX_REMARKS).cloned());

@@ -115,40 +115,83 @@ fn a_renamed_dependency_in_a_workspace_member_follows_its_file() {
     assert!(output.is_empty() && log.contains("robots-build 99.0.0; robots-dfa must"), "{log}");
 }
 
-/// Makes a file and a folder of sites from a template, and gives them to every method.
+/// Makes a file and a folder of sites from a template outside the package. As a careful script does, it
+/// leaves a file alone that has the right content, and watches a file of its own.
 const GENERATING_SCRIPT: &str = r#"use std::{env, fs};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (out, compiler) = (env::var("OUT_DIR")?, robots_build::Compiler::new());
-    let path = format!("{out}/robots.txt");
-    fs::write(&path, fs::read_to_string("template.txt")?.replace("{}", "Disallow"))?;
-    fs::create_dir_all(format!("{out}/sites"))?;
-    fs::copy(&path, format!("{out}/sites/a.example.txt"))?;
-    compiler.build(&path, "site")?;
-    compiler.build_dfa([&path], "dfa")?;
-    compiler.build_guard([&path], "guard")?;
-    compiler.build_sites(format!("{out}/sites"), "sites")?;
-    // MORE
+    println!("cargo::rerun-if-changed=other.txt");
+    let sites = env::var("OUT_DIR")? + "/sites";
+    let path = format!("{sites}/a.example.txt");
+    let text = fs::read_to_string("../template.txt")?.replace("{}", "Disallow");
+    fs::create_dir_all(&sites)?;
+    if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+        fs::write(&path, text)?;
+    }
+    let compiler = robots_build::Compiler::new().generated_from(INPUTS);
+    CALL?;
     Ok(())
 }"#;
 
+/// Each `build` method, and how a program asks its table about `/a`.
+const BUILD_METHODS: [(&str, &str); 5] = [
+    (r#"build(&path, "it")"#, r#"agent("x").allows("/a")"#),
+    (r#"build_all(["other.txt", &path], "it")"#, r#"agent("x").allows("/a")"#),
+    (r#"build_dfa([&path], "it")"#, r#"allows("/a")"#),
+    (r#"build_guard([&path], "it")"#, r#"robots().agent("x").allows("/a")"#),
+    (
+        r#"build_sites(&sites, "it")"#,
+        r#"robots_for("https://a.example").unwrap().agent("x").allows("/a")"#,
+    ),
+];
+
+fn generating(name: &str, inputs: &str, (call, question): (&str, &str)) -> Workspace {
+    let workspace = Workspace::new(name);
+    let script = GENERATING_SCRIPT.replace("INPUTS", inputs);
+    workspace.write("member/build.rs", &script.replace("CALL", &format!("compiler.{call}")));
+    let program =
+        format!(r#"fn main() {{ print!("{{}}", rules::include_robots!("it").{question}) }}"#);
+    workspace.write("member/src/main.rs", &program);
+    workspace.write("member/other.txt", "# other");
+    workspace.write("template.txt", "User-agent: *\n{}: /a");
+    workspace
+}
+
 #[test]
-fn a_file_that_the_script_writes_rebuilds_only_when_its_template_changes() {
-    for (name, more) in
-        [("generating", ""), ("generating-more", r#"compiler.build("other.txt", "other")?;"#)]
-    {
-        let workspace = Workspace::new(name);
-        workspace.write("member/build.rs", &GENERATING_SCRIPT.replace("// MORE", more));
-        workspace.write("member/other.txt", "# other");
-        workspace.write("member/template.txt", "User-agent: *\n{}: /a");
-        let program = r#"fn main() { print!("{}", rules::include_robots!("dfa").allows("/a")) }"#;
-        workspace.write("member/src/main.rs", program);
+fn a_generated_file_with_unknown_inputs_is_made_anew_by_every_build() {
+    for method in BUILD_METHODS {
+        let workspace = generating("unknown-inputs", r#"[""; 0]"#, method);
         let (output, log) = workspace.run();
-        assert_eq!(output, "false", "{log}");
-        let (_, log) = workspace.cargo(&["build", "--verbose"]);
-        assert!(log.contains("Fresh generating"), "{log}");
-        workspace.write("member/template.txt", "User-agent: *\n{}: /b");
-        assert_eq!(workspace.run().0, "true");
+        assert_eq!(
+            (&*output, log.matches("`Compiler::generated_from`").count()),
+            ("false", 1),
+            "{log}"
+        );
+        // This run leaves the generated file as it is, so its age can't be what causes the next one.
+        workspace.run();
+        workspace.write("template.txt", "User-agent: *\n{}: /b");
+        assert_eq!(workspace.run().0, "true", "{method:?}");
     }
+}
+
+#[test]
+fn a_generated_file_with_named_inputs_is_made_anew_only_when_they_change() {
+    for method in BUILD_METHODS {
+        let workspace = generating("named-inputs", r#"["../template.txt"]"#, method);
+        let (output, log) = workspace.run();
+        assert!(output == "false" && !log.contains("warning"), "{log}");
+        let (_, log) = workspace.cargo(&["build", "--verbose"]);
+        assert!(log.contains("Fresh named-inputs"), "{log}");
+        workspace.write("template.txt", "User-agent: *\n{}: /b");
+        assert_eq!(workspace.run().0, "true", "{method:?}");
+    }
+}
+
+#[test]
+fn an_input_that_is_missing_or_has_no_effect_gets_a_message() {
+    let (output, log) = generating("misspelt", r#"["../tempalte.txt"]"#, BUILD_METHODS[0]).run();
+    assert!(output.is_empty() && log.contains("cannot watch ../tempalte.txt"), "{log}");
+    let compiled = robots_build::Compiler::new().generated_from(["a"]).compile("# mine").unwrap();
+    assert!(compiled.notices()[0].to_string().starts_with("`generated_from` has no effect"));
 }
 
 #[test]

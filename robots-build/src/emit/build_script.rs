@@ -16,11 +16,28 @@ use crate::source::Source;
 use crate::text::visible;
 
 impl Compiler {
+    /// Names the files and folders from which a build script makes its robots.txt in `OUT_DIR`.
+    ///
+    /// Cargo then reruns the script when one of them changes. Without this, it reruns such a script on
+    /// every build, and shows a warning. Each call adds to the earlier ones. If the text is in the script
+    /// itself, name `build.rs`.
+    ///
+    /// ```no_run
+    /// let path = format!("{}/robots.txt", std::env::var("OUT_DIR")?);
+    /// let template = std::fs::read_to_string("robots.in")?;
+    /// std::fs::write(&path, template.replace("@HOST@", "example.com"))?;
+    /// robots_build::Compiler::new().generated_from(["robots.in"]).build(&path, "site")?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn generated_from(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.generated_from.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        self
+    }
+
     /// In a build script, compiles the file at `path` for `include_robots!(name)`.
     ///
-    /// Cargo reruns the script when the file changes, and shows lints as warnings. A file that the
-    /// script itself writes into `OUT_DIR` is not watched. Cargo watches its template along with the rest
-    /// of the package, unless the script prints `rerun-if` directives of its own.
+    /// Cargo reruns the script when the file changes, and shows lints as warnings. For a file that the
+    /// script itself writes into `OUT_DIR`, see [`generated_from`](Self::generated_from).
     ///
     /// Unless a layout is set, it is [`Dfa`](crate::Layout::Dfa). On a microcontroller it is
     /// [`Small`](crate::Layout::Small) if that saves more than 4 KiB.
@@ -99,8 +116,7 @@ impl Compiler {
     /// As [`build`](Self::build) and [`compile_sites`](Self::compile_sites).
     pub fn build_sites(&self, folder: impl AsRef<Path>, name: &str) -> Result<(), Error> {
         let output = Output::new(name)?;
-        watch(folder.as_ref())?;
-        let compiled = self.compile_sites(folder)?;
+        let compiled = self.after_watching(&[&folder])?.compile_sites(folder)?;
         warn(compiled.warnings(), compiled.notices());
         output.write("rs", embed_sites(compiled.table()).as_bytes())
     }
@@ -112,12 +128,20 @@ impl Compiler {
         name: &str,
     ) -> Result<(), Error> {
         let output = Output::new(name)?;
-        let sources = paths.into_iter().map(|path| watch_and_read(path.as_ref()));
+        let paths = Vec::from_iter(paths);
+        let compiler = self.after_watching(&paths)?;
+        let sources = paths.iter().map(|path| read(path.as_ref()));
         let sources = sources.collect::<Result<Vec<_>, _>>()?;
-        let Embedded { compiled, code } = embed(self, product, &sources)?;
+        let Embedded { compiled, code } = embed(&compiler, product, &sources)?;
         warn(compiled.warnings(), compiled.notices());
         output.write("txt", &self.join(&sources)?)?;
         output.write("rs", code.as_bytes())
+    }
+
+    /// Tells Cargo what to watch. Returns the compiler without `generated_from`, which has had its effect.
+    fn after_watching(&self, sources: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        watch(sources, &self.generated_from)?;
+        Ok(Self { generated_from: Vec::new(), ..self.clone() })
     }
 }
 
@@ -156,7 +180,6 @@ fn warn(findings: &[Finding], notices: &[Notice]) {
     }
 }
 
-fn watch_and_read(path: &Path) -> Result<Source, Error> {
-    watch(path)?;
+fn read(path: &Path) -> Result<Source, Error> {
     Ok(Source::read(path)?.renamed(portable_name(path)))
 }

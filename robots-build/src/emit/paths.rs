@@ -1,15 +1,11 @@
 //! What Cargo and the program are told about the paths of a build's files.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Once;
 use std::{env, fs, io};
 
 use crate::error::Error;
-
-/// Whether this build script has told Cargo to watch a path.
-static HAS_WATCHED: AtomicBool = AtomicBool::new(false);
-/// Whether it has read a file that it wrote itself.
-static HAS_GENERATED: AtomicBool = AtomicBool::new(false);
+use crate::text::visible;
 
 /// The name of a file as a table or a message has it. It is the same in every checkout.
 ///
@@ -30,40 +26,38 @@ fn within(variable: &str, path: &Path) -> Option<PathBuf> {
     strip(path, &folder).or_else(|| strip(&path.canonicalize().ok()?, &folder.canonicalize().ok()?))
 }
 
-/// Has Cargo run the build script again when the content of `path` may have changed.
-pub fn watch(path: &Path) -> Result<(), Error> {
-    let had_both = HAS_WATCHED.load(Relaxed) && HAS_GENERATED.load(Relaxed);
-    if within("OUT_DIR", path).is_some() {
-        // Each run writes this file anew, so watching it would make every build run the script again.
-        HAS_GENERATED.store(true, Relaxed);
-    } else {
-        HAS_WATCHED.store(true, Relaxed);
-        print_directive(path)?;
+/// Has Cargo run the build script again when the content of `sources` may have changed. Those in
+/// `OUT_DIR` are made from `inputs`, if the script has named any.
+pub fn watch(sources: &[impl AsRef<Path>], inputs: &[PathBuf]) -> Result<(), Error> {
+    for input in inputs {
+        watch_one(input)?;
+        // A misspelt name would leave the real input unwatched.
+        fs::metadata(input).map_err(|cause| Error::io("watch", input, cause))?;
     }
-    // The file's template is not known here. By default Cargo watches the whole package, but the first
-    // directive ends that.
-    if !had_both && HAS_WATCHED.load(Relaxed) && HAS_GENERATED.load(Relaxed) {
-        watch_package()?;
-    }
-    Ok(())
+    let sources = sources.iter().map(AsRef::as_ref);
+    sources.filter(|source| inputs.is_empty() || !is_generated(source)).try_for_each(watch_one)
 }
 
-/// Watches all that the package has, except for hidden files and for what Cargo itself writes.
-fn watch_package() -> Result<(), Error> {
-    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or(".".into()));
-    let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    let unreadable = |cause| Error::io("read", &package, cause);
-    for entry in fs::read_dir(&package).map_err(unreadable)? {
-        let entry = entry.map_err(unreadable)?;
-        let path = entry.path();
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_output = out_dir.starts_with(&path) || path.join("CACHEDIR.TAG").exists();
-        // Cargo takes a broken link for a file that has changed.
-        if !is_hidden && !is_output && path.exists() {
-            print_directive(&path)?;
-        }
+fn is_generated(path: &Path) -> bool {
+    within("OUT_DIR", path).is_some()
+}
+
+fn watch_one(path: &Path) -> Result<(), Error> {
+    if !is_generated(path) {
+        return print_directive(path);
     }
-    Ok(())
+    static WARNING: Once = Once::new();
+    WARNING.call_once(|| {
+        println!(
+            "cargo::warning=this script reruns on every build, because Cargo does not know what {} in \
+             OUT_DIR is made from; name its inputs with `Compiler::generated_from`",
+            visible(portable_name(path))
+        );
+    });
+    // Cargo always reruns a script that watches a missing file. Watching the generated file would not do,
+    // because a script may leave that alone when its content is the same.
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    print_directive(&out_dir.join("robots-build-never-writes-this"))
 }
 
 fn print_directive(path: &Path) -> Result<(), Error> {
