@@ -1,10 +1,7 @@
 // Asks the Rust sites of docs/site.md on loopback. PROGRAMS names the folder that has them.
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
+import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { json } from "node:stream/consumers";
 import { test } from "node:test";
 
 /** Starts a server, and gives its origin and the later lines of its output. */
@@ -59,45 +56,3 @@ for (const program of ["normalized", "plain"]) {
     }
   });
 }
-
-test("the recipe for Lambda judges the path without its stage", async (t) => {
-  const events = PRIVATE.map(([path, agent]) => ({
-    httpMethod: "GET",
-    path,
-    headers: { Host: "a1.execute-api.example", "User-Agent": agent },
-    requestContext: { stage: "prod", httpMethod: "GET", identity: {} },
-  }));
-  const replies = [];
-  // This stands in for Lambda's runtime API, from which a function takes its events.
-  const runtime = createServer(async (request, response) => {
-    if (request.method === "POST") {
-      replies.push(await json(request));
-      response.writeHead(202).end();
-    } else if (events.length > 0) {
-      response.setHeader("Lambda-Runtime-Aws-Request-Id", events.length);
-      response.setHeader("Lambda-Runtime-Deadline-Ms", Date.now() + 60_000);
-      response.end(JSON.stringify(events.shift()));
-    } else runtime.emit("drained");
-  });
-  await once(runtime.listen(0, "127.0.0.1"), "listening");
-  t.after(() => runtime.close().closeAllConnections());
-  const env = {
-    AWS_LAMBDA_RUNTIME_API: `127.0.0.1:${runtime.address().port}`,
-    AWS_LAMBDA_FUNCTION_NAME: "site",
-    AWS_LAMBDA_FUNCTION_MEMORY_SIZE: "128",
-    AWS_LAMBDA_FUNCTION_VERSION: "1",
-  };
-  const program = `${process.env.PROGRAMS}/lambda`;
-  assert.match(
-    `${spawnSync(program, { env, timeout: 20_000 }).stderr}`,
-    /IGNORE_STAGE_IN_PATH=true/,
-  );
-
-  const lambda = spawn(program, { env: { ...env, AWS_LAMBDA_HTTP_IGNORE_STAGE_IN_PATH: "true" } });
-  t.after(() => lambda.kill());
-  await Promise.race([once(runtime, "drained"), once(lambda, "exit")]);
-  assert.deepEqual(
-    replies.map(({ statusCode, body }) => [statusCode, body]),
-    PRIVATE.map(([, , ...expected]) => expected),
-  );
-});

@@ -40,7 +40,8 @@ with_packages() {
     cd "$(mktemp -d -p "$outside")"
     cp -r "$root"/js/test/* "$root"/docs/{ci,site}.md .
     only_node npm install --silent --prefix . "$package" express@5 yaml@2 node-fetch@3 undici@7 svelte@5 \
-        astro-robots-txt@1 vite-plugin-sitemap@0.8 vite-plugin-robots-txt@0.2 "$@"
+        astro-robots-txt@1 vite-plugin-sitemap@0.8 vite-plugin-robots-txt@0.2 \
+        vite-plugin-compression2@2.5.4 astro-compressor@1 "$@"
 }
 
 # The oldest Node that the package supports runs all tests, beside the last majors that run on it.

@@ -14,6 +14,7 @@ import { advice } from "./vite/advice.js";
 import { astroHooks, type Framework, frameworkOf } from "./vite/frameworks.js";
 import {
   fail,
+  failForCompressedCopy,
   failForOtherWriter,
   failForRoute,
   isRoute,
@@ -59,6 +60,8 @@ export default function robots({
   let isIntegration = false;
   let isGuardImported = false;
   let hasWarnedOfBase = false;
+  /** The environments whose build has written its output, and has not been closed yet. */
+  const written = new Set<object>();
   const output = new Output(
     () => compile().text,
     () => advice({ files, text, ...options }, config),
@@ -101,7 +104,9 @@ export default function robots({
     buildStart() {
       if (config.command !== "build") return;
       for (const path of paths) this.addWatchFile(path);
-      if (framework) compile((message) => this.warn(message));
+      if (!framework) return;
+      if (config.publicDir) failForCompressedCopy(config.root, config.publicDir);
+      compile((message) => this.warn(message));
     },
     watchChange(path) {
       if (!paths.includes(resolve(path))) return;
@@ -144,11 +149,20 @@ export default function robots({
         if (isWrite && dir && !isIntegration) output.expectIn(dir);
       },
     },
+    writeBundle: {
+      order: "post",
+      sequential: true,
+      handler() {
+        written.add(this.environment);
+      },
+    },
     closeBundle: {
       order: "post",
       sequential: true,
       handler(error) {
-        if (!error && framework) output.readAllBack();
+        // A build that fails while it makes its output is closed without an `error`. To fail here too
+        // would hide the cause.
+        if (written.delete(this.environment) && !error && framework) output.readAllBack();
       },
     },
     buildApp: {

@@ -5,35 +5,45 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { dirname } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 
 const RULES = "User-agent: *\nDisallow: /cart\n";
+const IMPORT = 'import robots from "robots-dfa/vite";';
+const OURS = 'robots({ block: ["ai-training"] })';
 const ROUTE = 'export const GET = () => new Response("User-agent: *");';
 
 const isCurrent = !process.version.startsWith("v20.");
 
-function filesUnder(heading) {
-  const section = readFileSync("site.md", "utf8")
+const sectionOf = (heading) =>
+  readFileSync("site.md", "utf8")
     .split("\n## ")
     .find((it) => it.startsWith(heading));
-  const blocks = section.matchAll(/Save this as\s`([^`]+)`:\n\n```\w+\n(.*?)```/gs);
+
+function filesUnder(heading) {
+  const blocks = sectionOf(heading).matchAll(/Save this as\s`([^`]+)`:\n\n```\w+\n(.*?)```/gs);
   return Object.fromEntries([...blocks].map(([, path, code]) => [path, code]));
 }
 
-/** Runs a command in a new project, and gives all that it printed. It throws that if the command fails. */
+/**
+ * Runs commands in a new project, and gives all that they printed. It throws that if one fails. A file whose
+ * content is `undefined` is left out.
+ */
 function run(root, files, ...commands) {
   rmSync(root, { recursive: true, force: true });
   for (const [path, content] of Object.entries({
     "package.json": '{ "type": "module" }',
     ...files,
   })) {
+    if (content === undefined) continue;
     mkdirSync(dirname(`${root}/${path}`), { recursive: true });
     writeFileSync(`${root}/${path}`, content);
   }
   return commands
     .map((command) => {
-      const { status, stdout, stderr } = spawnSync(`../node_modules/.bin/${command}`, {
+      const { status, stdout, stderr } = spawnSync(command, {
+        env: { ...process.env, PATH: resolve("node_modules/.bin") + delimiter + process.env.PATH },
         shell: true,
         cwd: root,
         encoding: "utf8",
@@ -45,7 +55,9 @@ function run(root, files, ...commands) {
 }
 
 function assertIsJoined(path) {
-  assert.match(readFileSync(path, "utf8"), /^User-agent: GPTBot.*Disallow: \/cart\n$/s);
+  const bytes = readFileSync(path);
+  const text = path.endsWith(".gz") ? gunzipSync(bytes) : bytes;
+  assert.match(`${text}`, /^(# Generated[^\n]*\n)?User-agent: GPTBot.*Disallow: \/cart\n$/s);
 }
 
 /** Starts a built server, whose /cart is rendered on demand and whose /about is prerendered. */
@@ -76,6 +88,7 @@ const astro = {
 const staticAstro = (settings) => ({
   ...astro,
   "astro.config.mjs": `import robots from "robots-dfa/vite"; import robotsTxt from "astro-robots-txt";
+    import compressor from "astro-compressor";
     const ours = robots({ block: ["ai-training"] });
     export default { site: "https://e.example", ${settings} };`,
 });
@@ -158,8 +171,74 @@ test("SvelteKit's build fails for a route, or a writer in the adapter's folder",
   }
 });
 
-const IMPORT = 'import robots from "robots-dfa/vite";';
-const OURS = 'robots({ block: ["ai-training"] })';
+test("SvelteKit builds with no adapter, and keeps the error of another plugin", () => {
+  const config = svelte["vite.config.js"].replace("{ adapter: adapter() }", "");
+  run(
+    "no-adapter",
+    { ...svelte, "vite.config.js": config, "svelte.config.js": undefined },
+    "vite build",
+  );
+  if (!isCurrent) return;
+  // Version 2.5.4 of this plugin fails in SvelteKit 3, with or without ours.
+  const imports = 'import { compression } from "vite-plugin-compression2";';
+  const files = { ...svelte, ...svelteConfig("node", imports, "compression(), ") };
+  assert.throws(() => run("broken-svelte", files, "vite build"), /Compression failed/);
+});
+
+test("the compressed copies that a framework makes have the compiled rules", () => {
+  const integrations = 'integrations: [ours, compressor({ fileExtensions: [".txt"] })]';
+  run("compressed-astro", staticAstro(integrations), "astro build");
+  assertIsJoined("compressed-astro/dist/robots.txt.gz");
+  const precompressed = (code) => code.replace("adapter()", "adapter({ precompress: true })");
+  const files = Object.entries(staticSvelte).map(([path, code]) => [path, precompressed(code)]);
+  run("compressed-svelte", Object.fromEntries(files), "vite build");
+  assertIsJoined("compressed-svelte/build/robots.txt.gz");
+});
+
+const scriptUnder = (heading) => sectionOf(heading).match(/scripts\.build='(.*?)'/s)[1];
+
+test("the recipe for any framework fails unless the written file ships", () => {
+  const script = scriptUnder("With any framework");
+  const rules = { "rules.txt": RULES, "public/robots.txt": undefined };
+  const config = staticSvelte["vite.config.js"].replace(/robots\(\{.*\}\)/, "");
+  const kit = {
+    ...staticSvelte,
+    ...rules,
+    "vite.config.js": config,
+    "src/hooks.server.js": undefined,
+  };
+  const forKit = script.replaceAll("dist/", "build/");
+  assert.throws(() => run("any-svelte", kit, forKit), /User-agent: .*GPTBot.*now allowed: \//s);
+  run("any-svelte", kit, forKit.replaceAll("public/", "static/"));
+  assertIsJoined("any-svelte/build/robots.txt");
+
+  const site = (settings) => ({
+    ...staticAstro(settings),
+    ...rules,
+    "src/middleware.js": undefined,
+  });
+  const forAstro = script.replace("vite build", "astro build");
+  const overwritten = site("integrations: [robotsTxt()]");
+  assert.throws(() => run("any-astro", overwritten, forAstro), /now allowed: \/cart/);
+  const tooEarly = forAstro.replaceAll("public/", "dist/");
+  assert.throws(() => run("any-astro", site(""), tooEarly), /cannot read dist\/robots.txt/);
+  run("any-astro", site(""), forAstro);
+  assertIsJoined("any-astro/dist/robots.txt");
+});
+
+test("the last step for the plugin sees a writer that the plugin can't", () => {
+  const script = scriptUnder("With Vite");
+  const site = (plugin) => ({
+    "index.html": "<p>Hello</p>",
+    "public/robots.txt": RULES,
+    "vite.config.js": `${IMPORT} import { cpSync } from "node:fs";
+      export default { plugins: [${OURS}, ${plugin}] };`,
+  });
+  run("last-step", site(""), script);
+  const late = `{ name: "late", enforce: "post", closeBundle: { order: "post", sequential: true,
+    handler: () => cpSync("public", "dist", { recursive: true }) } }`;
+  assert.throws(() => run("last-step", site(late), script), /GPTBot.*now allowed: \//s);
+});
 
 /** Each has its files given the list of plugins, its command, and the robots.txt that it then serves. */
 const UNSURE = {

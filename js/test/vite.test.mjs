@@ -5,8 +5,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
 import robots from "robots-dfa/vite";
 import { build, createLogger, createServer, preview } from "vite";
+import { compression } from "vite-plugin-compression2";
 import robotsTxtPlugin from "vite-plugin-robots-txt";
 import sitemapPlugin from "vite-plugin-sitemap";
 
@@ -192,6 +194,31 @@ test("another plugin that writes the file fails the build, in either order", asy
   assert.match(served(), /^User-agent: CCBot/);
 });
 
+test("a compressed copy in the public folder fails the build, and one that the build makes is new", async () => {
+  const block = ["ai-training"];
+  for (const ending of ["gz", "br", "zst"]) {
+    const { config } = project(`copy-${ending}`, RULES, { block });
+    writeFileSync(`copy-${ending}/public/robots.txt.${ending}`, "");
+    await assert.rejects(build(config), new RegExp(`public/robots.txt.${ending} .* delete it`));
+  }
+  for (const place of ["push", "unshift"]) {
+    const { config, served } = project("compressed", RULES, { block });
+    config.plugins[place](compression({ include: /\.txt$/ }));
+    await build(config);
+    assert.match(served(), /^User-agent: GPTBot/);
+    assert.equal(`${gunzipSync(readFileSync("compressed/dist/robots.txt.gz"))}`, served());
+  }
+});
+
+test("a build that has failed keeps its own error", async () => {
+  for (const hook of ["buildEnd", "renderStart", "generateBundle", "writeBundle", "closeBundle"]) {
+    const { config } = project("failing", RULES, { block: ["CCBot"] });
+    const handler = () => assert.fail("its own cause");
+    config.plugins.push({ name: "failing", enforce: "post", [hook]: { order: "post", handler } });
+    await assert.rejects(build(config), /its own cause/, hook);
+  }
+});
+
 test("a base gets a warning, and a library gets no file", async () => {
   const { config, said } = project("base", RULES);
   await build({ ...config, base: "/docs/" });
@@ -261,6 +288,7 @@ test("a build that the plugin can't follow fails, with a command that has the us
     writeFileSync("rules.txt", RULES);
     writeFileSync("more-rules.txt", "Sitemap: https://e.example/s");
     execSync(failure.message.replace(/.*npx /s, "node_modules/.bin/"));
-    assert.equal(readFileSync("unsure/public/robots.txt", "utf8"), sure.served());
+    const written = readFileSync("unsure/public/robots.txt", "utf8");
+    assert.equal(written.replace(/^# Generated.*\n/, ""), sure.served());
   }
 });

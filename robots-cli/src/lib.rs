@@ -26,6 +26,7 @@ mod skipped;
 mod tally;
 
 mod files;
+mod generated;
 mod loaded;
 mod sitemap;
 

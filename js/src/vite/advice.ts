@@ -23,7 +23,7 @@ export function advice({ files, text, ...options }: SourceOptions, config: Resol
   const flags = Object.entries(options).flatMap(([name, value]) => flagsFor(name, value));
   const words = [...sources, ...flags, "-o", "site.mjs", "--text", shown(served)];
   const command = `npx robots-dfa build ${words.map(quoted).join(" ")}`;
-  return `${steps.join(", ")}, and run this before each build:\n  ${command}`;
+  return `${steps.join(", ")}, and run this before each build, as "With any framework" in the manual's site.md shows:\n  ${command}`;
 }
 
 function flagsFor(name: string, value: unknown): string[] {

@@ -63,7 +63,8 @@ interface Builder {
 function followSvelteKit({ plugins }: ResolvedConfig, output: Output): Framework {
   // These options are private. Version 2 has them under `kit`.
   const options = plugins.find(({ name }) => name === "vite-plugin-sveltekit-setup")?.api?.options;
-  const { adapter, files, paths } = options?.kit ?? options ?? {};
+  const kit = options?.kit ?? options ?? {};
+  const { adapter, files, paths } = kit;
   if (typeof files?.routes !== "string" || typeof paths?.base !== "string")
     output.failAsUnsure(UNKNOWN_KIT);
   const framework = {
@@ -71,8 +72,8 @@ function followSvelteKit({ plugins }: ResolvedConfig, output: Output): Framework
     routeFolders: [basename(files.routes)],
     isFollowed: true,
   };
-  // With no adapter, nothing is shipped.
-  if (adapter === null) return framework;
+  // With no adapter, nothing is shipped. The option is then `null` in version 2, and `undefined` in 3.
+  if ("adapter" in kit && !adapter) return framework;
   if (typeof adapter?.adapt !== "function") output.failAsUnsure(UNKNOWN_KIT);
 
   const adapt = adapter.adapt.bind(adapter);

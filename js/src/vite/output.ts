@@ -1,7 +1,7 @@
 // Checks that the robots.txt which a build ships is the one that was compiled.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 
 const ONE_WRITER = "turn that off, and give its lines to robots() as `text`";
 
@@ -45,6 +45,14 @@ export class Output {
   failAsUnsure(why: string): never {
     fail(`${why}, so the plugin can't confirm which robots.txt is shipped. ${this.advice()}`);
   }
+}
+
+/** A server sends a compressed copy in a file's place, and one in the public folder has the plain rules. */
+export function failForCompressedCopy(root: string, publicDir: string): void {
+  const copies = [".gz", ".br", ".zst"].map((ending) => join(publicDir, `robots.txt${ending}`));
+  const copy = copies.find((path) => existsSync(path));
+  if (copy)
+    fail(`a server may send ${relative(root, copy)} in place of the compiled rules; delete it`);
 }
 
 export function failForOtherWriter(path: string): never {

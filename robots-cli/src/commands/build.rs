@@ -11,9 +11,7 @@ use crate::input::{self, is_dash, name_of};
 use crate::options::Guarding;
 use crate::output::{self, Output};
 use crate::status::Status;
-use crate::{files, host};
-
-const HEADING: &str = "// Written by `robots-dfa build`. Edit the robots.txt, and build again.";
+use crate::{files, generated, host};
 
 /// Write an ES module, with its types, for the npm package
 #[derive(clap::Args)]
@@ -23,7 +21,7 @@ The module's default export is a guard, or with --agent that crawler's rules. Pr
 
 Examples:
   robots build robots.txt -o src/site.js --block ai-training
-  robots build ai.txt robots.txt -o src/site.js --text served/robots.txt")]
+  robots build ai.txt rules.txt -o src/site.js --text public/robots.txt")]
 pub struct Args {
     /// The robots.txt; with several, each group ends with its file
     #[arg(value_name = "FILE", required_unless_present = "block")]
@@ -31,7 +29,7 @@ pub struct Args {
     /// Where to write the module, a .js or .mjs file; its types go beside it
     #[arg(short, long, value_name = "MODULE")]
     output: PathBuf,
-    /// Also write the robots.txt that the guard serves, to lint and to diff it
+    /// Also write the robots.txt to serve; a file with lines of its own is never replaced
     #[arg(long, value_name = "PATH")]
     text: Option<PathBuf>,
     #[command(flatten)]
@@ -49,13 +47,19 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
     let is_guard = compiler.options().agent.is_none();
     let table = BASE64_STANDARD.encode(compile_site(&compiler, &sources, is_guard)?);
     let class = if is_guard { "Guard" } else { "Agent" };
+    let heading = generated::module_heading(&args.files);
     let module = format!(
-        "{HEADING}\nimport {{ load{class} }} from \"robots-dfa\";\n\nexport default load{class}(\"{table}\");\n"
+        "{heading}\nimport {{ load{class} }} from \"robots-dfa\";\n\nexport default load{class}(\"{table}\");\n"
     );
     let types = format!(
-        "{HEADING}\nimport type {{ {class} }} from \"robots-dfa\";\n\ndeclare const site: {class};\nexport default site;\n"
+        "{heading}\nimport type {{ {class} }} from \"robots-dfa\";\n\ndeclare const site: {class};\nexport default site;\n"
     );
-    let text = compiler.join(&sources)?;
+    generated::check_module(&args.output)?;
+    generated::check_module(&types_path)?;
+    let text = match &args.text {
+        Some(path) => generated::text(path, &compiler, &args.files, &sources)?,
+        None => Vec::new(),
+    };
     let mut outputs = vec![(&*args.output, module.as_bytes()), (&types_path, types.as_bytes())];
     outputs.extend(args.text.as_deref().map(|path| (path, &*text)));
 

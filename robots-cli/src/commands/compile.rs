@@ -11,7 +11,7 @@ use crate::options::Table;
 use crate::output::{self, Output};
 use crate::status::Status;
 use crate::stream::Stream;
-use crate::{files, host};
+use crate::{files, generated, host};
 
 /// Write the table that `from_bytes` loads
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ and only if its content changes. After a failure, all files are as they were.
 Examples:
   robots compile robots.txt -o site.rdfa
   robots compile robots.txt -o me.rdfa --agent sensorbot --no-prefilter --origin https://example.com
-  robots compile ai.txt robots.txt -o site.rdfa --text public/robots.txt
+  robots compile ai.txt rules.txt -o site.rdfa --text public/robots.txt
   robots compile --sites sites -o sites.rdfa --agent sensorbot --layout small --lints allow")]
 pub struct Args {
     /// The robots.txt; with several, each group ends with its file
@@ -49,6 +49,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
     let outputs = Vec::from_iter([&*args.output].into_iter().chain(args.text.as_deref()));
     let site_files = sites.iter().flat_map(|folder| &folder.files).map(|file| &file.path);
     files::check_outputs(&outputs, args.files.iter().chain(site_files))?;
+    generated::check_table(&args.output)?;
     let is_shown = is_dash(&args.output) && host::is_terminal(Stream::Output);
     ensure!(!is_shown, "a table is binary; redirect standard output, or give a path");
 
@@ -58,7 +59,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
         None => {
             let sources = input::sources(&args.files)?;
             let table = compile_site(&compiler, &sources, args.guard)?;
-            vec![table, if args.text.is_some() { compiler.join(&sources)? } else { Vec::new() }]
+            match &args.text {
+                Some(path) => vec![table, generated::text(path, &compiler, &args.files, &sources)?],
+                None => vec![table],
+            }
         }
     };
     files::write(

@@ -4,6 +4,7 @@ mod analysis;
 mod check;
 mod compile;
 mod general;
+mod generated;
 mod guard;
 mod lint;
 mod sitemap;
