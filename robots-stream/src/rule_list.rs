@@ -7,9 +7,15 @@
 //! The list is front-coded: a rule does not repeat the first tokens that it shares with the rule before.
 //! Devices save these bytes, so their meaning can't change without a new format.
 //!
+//! Rules are added in the order of their heads. Each then shares as much as it can, and equal rules are
+//! neighbours, so one pass over the list finds a repeat. A lookup takes rules in any order, as lists that
+//! earlier releases saved have them.
+//!
 //! When the buffer is full, the longest rules make room in a way that can only disallow more. A long
 //! `Allow` is dropped. A long `Disallow` is shortened, and from then on beats every `Allow`. Many
 //! shortened rules are equal, and only one of those is kept.
+
+use core::cell::Cell;
 
 use heapless::{Vec, VecView};
 use robots_core::LoadError;
@@ -21,6 +27,9 @@ pub const IS_SHORTENED: u8 = 2;
 
 /// The most tokens that two rules can share.
 const HEAD_LEN: u8 = 31;
+
+/// The bytes of a rule before its tokens.
+const HEADER_LEN: usize = 2;
 
 /// The first tokens of a rule.
 type Head = Vec<u8, { HEAD_LEN as usize }, u8>;
@@ -56,18 +65,59 @@ impl ListView {
         let (head, len) = read_head(value);
         let flags = if is_whole { u8::from(allows) } else { u8::from(allows) | IS_SHORTENED };
         while self.max_len > 0 {
-            let start = self.bytes.len();
-            let mut end = self.write_head(start, flags, &head, len);
-            // A rule that was dropped or is a repeat has written nothing.
-            if end > start {
-                self.write_tail(&mut end, value);
-            }
-            if end == self.bytes.len() {
+            let Some(header) = self.within_limit(flags, len) else { return };
+            let head = head.get(..header.len).unwrap_or(&head);
+            let Some(slot) = find_slot(&self.bytes, header, head) else { return };
+            if self.insert(&slot, header, value) {
                 return;
             }
-            self.bytes.truncate(start);
             self.shrink();
         }
+    }
+
+    /// What is kept of a rule of `len` tokens, or `None` if the rule is dropped.
+    fn within_limit(&mut self, mut flags: u8, len: usize) -> Option<Header> {
+        let kept = len.min(self.max_len.into());
+        flags |= if kept < len { IS_SHORTENED } else { 0 };
+        self.is_exact &= flags & IS_SHORTENED == 0;
+        (flags != ALLOWS | IS_SHORTENED).then_some(Header { flags, len: kept })
+    }
+
+    /// Puts a rule into its slot. Returns false, and changes nothing, if there is no room for it.
+    fn insert(&mut self, slot: &Slot, header: Header, value: &[u8]) -> bool {
+        // The next rule gives up the tokens that it shares with the new one, and did not share before.
+        let next = self.bytes.get(slot.at..).and_then(|mut rest| Rule::split_off(&mut rest));
+        let given_up = next.as_ref().map_or(0, |next| slot.shared_with_next - next.shared);
+        let next = next.map(|next| next.header());
+        if !self.open_gap(slot.at, HEADER_LEN + header.len - slot.shared - given_up) {
+            return false;
+        }
+        let mut at = slot.at;
+        self.write_header(&mut at, header, slot.shared);
+        let mut position = 0;
+        tokenise(value, canonical, |token| {
+            if (slot.shared..header.len).contains(&position) {
+                self.write(&mut at, token);
+            }
+            position += 1usize;
+        });
+        if let Some(next) = next {
+            self.write_header(&mut at, next, slot.shared_with_next);
+        }
+        true
+    }
+
+    /// Moves the bytes from `at` on by `len` places, if they then still fit.
+    fn open_gap(&mut self, at: usize, len: usize) -> bool {
+        if self.bytes.resize(self.bytes.len() + len, 0).is_err() {
+            return false;
+        }
+        // `copy_within` would link `memmove`, which takes 1.3 KB of flash.
+        let bytes =
+            Cell::from_mut(self.bytes.get_mut(at..).unwrap_or_default()).as_slice_of_cells();
+        let targets = bytes.get(len..).unwrap_or_default();
+        targets.iter().zip(bytes).rev().for_each(|(to, from)| to.set(from.get()));
+        true
     }
 
     /// Lowers the limit on a rule's length, and applies it to the rules so far. The new limit is at most
@@ -79,56 +129,38 @@ impl ListView {
         let mut from = 0;
         let mut to = 0;
         let mut head = Head::new();
-        while let Some((flags, len)) = read_rule(&self.bytes, &mut from, &mut head) {
-            to = self.write_head(to, flags, &head, len);
+        // These are the last rule that was written, and how many of its tokens `head` still starts with.
+        let mut last = None;
+        let mut shared = 0;
+        while let Some(rule) =
+            self.bytes.get(from..).and_then(|mut rest| Rule::split_off(&mut rest))
+        {
+            from += HEADER_LEN + rule.own.len();
+            shared = rule.shared.min(shared);
+            head.truncate(rule.shared);
+            let _ = rule.own.iter().try_for_each(|&token| head.push(token));
+            let Some(header) = self.within_limit(rule.flags, rule.len()) else { continue };
+            if last == Some(header) && shared == header.len {
+                continue;
+            }
+            self.write_header(&mut to, header, shared);
+            for &token in head.get(shared..header.len).unwrap_or_default() {
+                self.write(&mut to, token);
+            }
+            last = Some(header);
+            shared = header.len;
         }
         self.bytes.truncate(to);
     }
 
-    /// Writes the start of a rule of `len` tokens at `end`, within the limit on its length. Returns the
-    /// new end, which lies past the buffer if that is full.
-    fn write_head(&mut self, mut end: usize, mut flags: u8, head: &[u8], len: usize) -> usize {
-        let kept = len.min(self.max_len.into());
-        flags |= if kept < len { IS_SHORTENED } else { 0 };
-        self.is_exact &= flags & IS_SHORTENED == 0;
-        let head = head.get(..kept).unwrap_or(head);
-        let earlier = self.bytes.get(..end).unwrap_or_default();
-        let mut last = Head::new();
-        let mut at = 0;
-        while let Some(rule) = read_rule(earlier, &mut at, &mut last) {
-            if rule == (flags, kept) && kept == head.len() && last == head {
-                return end;
-            }
-        }
-        if flags != ALLOWS | IS_SHORTENED {
-            let shared = last.iter().zip(head).take_while(|(a, b)| a == b).count();
-            let header = [(shared as u8) << 2 | flags, kept as u8];
-            header
-                .iter()
-                .chain(head.iter().skip(shared))
-                .for_each(|&byte| self.write(&mut end, byte));
-        }
-        end
-    }
-
-    /// Writes the tokens of `value` that follow its head, within the limit on a rule's length.
-    fn write_tail(&mut self, end: &mut usize, value: &[u8]) {
-        let mut position = 0;
-        tokenise(value, canonical, |token| {
-            if (HEAD_LEN.into()..self.max_len.into()).contains(&position) {
-                self.write(end, token);
-            }
-            position += 1usize;
-        });
+    fn write_header(&mut self, at: &mut usize, header: Header, shared: usize) {
+        self.write(at, (shared as u8) << 2 | header.flags);
+        self.write(at, header.len as u8);
     }
 
     fn write(&mut self, at: &mut usize, byte: u8) {
-        match self.bytes.get_mut(*at) {
-            Some(slot) => *slot = byte,
-            None => {
-                // If the buffer is full, `at` moves past its end, and the caller sees that.
-                let _ = self.bytes.push(byte);
-            }
+        if let Some(old) = self.bytes.get_mut(*at) {
+            *old = byte;
         }
         *at += 1;
     }
@@ -161,6 +193,48 @@ impl ListView {
     pub fn give_up(&mut self) {
         self.max_len = 0;
         self.is_exact = false;
+    }
+}
+
+/// What a rule has beside its tokens.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Header {
+    flags: u8,
+    /// The number of its tokens.
+    len: usize,
+}
+
+/// Where a new rule belongs in the list.
+struct Slot {
+    at: usize,
+    /// How many tokens it shares with the rule before it.
+    shared: usize,
+    shared_with_next: usize,
+}
+
+/// The slot before the first rule whose head is greater than `head`, or `None` if the list has the rule.
+fn find_slot(list: &[u8], header: Header, head: &[u8]) -> Option<Slot> {
+    let mut rest = list;
+    // This is how many tokens `head` shares with the rule that was passed last.
+    let mut shared = 0;
+    loop {
+        let at = list.len() - rest.len();
+        let Some(rule) = Rule::split_off(&mut rest) else {
+            return Some(Slot { at, shared, shared_with_next: 0 });
+        };
+        // A rule that shares more with that one has the same token where `head` is greater.
+        if rule.shared > shared {
+            continue;
+        }
+        let untried = head.get(rule.shared..).unwrap_or_default();
+        let agreeing = rule.own.iter().zip(untried).take_while(|(a, b)| a == b).count();
+        let common = rule.shared + agreeing;
+        if common < HEAD_LEN.into() && rule.own.get(agreeing) > untried.get(agreeing) {
+            return Some(Slot { at, shared, shared_with_next: common });
+        } else if rule.header() == header && common == header.len {
+            return None;
+        }
+        shared = common;
     }
 }
 
@@ -199,15 +273,8 @@ impl<'l> Rule<'l> {
     pub fn len(&self) -> usize {
         self.shared + self.own.len()
     }
-}
 
-/// Reads the rule at `at`, and moves `at` past it. `head` changes from that of the rule before to its
-/// own. Returns its flags and the number of its tokens.
-fn read_rule(list: &[u8], at: &mut usize, head: &mut Head) -> Option<(u8, usize)> {
-    let mut rest = list.get(*at..)?;
-    let rule = Rule::split_off(&mut rest)?;
-    *at = list.len() - rest.len();
-    head.truncate(rule.shared);
-    let _ = rule.own.iter().try_for_each(|&token| head.push(token));
-    Some((rule.flags, rule.len()))
+    fn header(&self) -> Header {
+        Header { flags: self.flags, len: self.len() }
+    }
 }

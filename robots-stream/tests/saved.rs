@@ -50,9 +50,10 @@ fn format_4_is_restored_and_written() {
 
     let mut same = fetched::<128>("\"v1\"");
     fetch(&mut same, Response::new(403), "", 2 * HOUR);
-    assert!(same.save().eq(site.save()));
+    // That release kept the file's order. Sorted, the two rules for `/stations/` share nine more bytes.
+    assert_eq!((seen(&same), same.save().len()), (seen(&site), stored.len() - 9));
     // That release obeyed `max-age`. Only that field and the checksum are written differently now.
-    let differing = same.save().zip(stored).enumerate().filter(|(_, (new, old))| new != *old);
+    let differing = site.save().zip(stored).enumerate().filter(|(_, (new, old))| new != *old);
     let differing = Vec::from_iter(differing.map(|(at, _)| at));
     let end = stored.len();
     assert_eq!(differing, [63, 64, 65, end - 4, end - 3, end - 2, end - 1]);

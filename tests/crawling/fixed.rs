@@ -120,6 +120,27 @@ fn a_full_buffer_shortens_rules_and_leaves_the_rest_of_the_site_open() {
 }
 
 #[test]
+fn the_order_of_rules_and_their_repeats_take_no_room() {
+    let mut rng = Rng::with_seed(4);
+    let mut rules = Vec::from_iter((0..300).map(|number| {
+        let key = if number % 7 == 0 { "Allow" } else { "Disallow" };
+        format!("{key}: /{}/page.html\n", number % 150 * 7919 % 10007)
+    }));
+    let mut saved_len = |rules: &mut [String]| {
+        rng.shuffle(rules);
+        let text = format!("User-agent: *\n{}", rules.concat());
+        let site = read::<4096>("abot", &text);
+        assert!(site.is_exact());
+        // Every `Disallow` is shortened, to the slash and two digits or fewer.
+        let shortened = read::<300>("abot", &text);
+        assert!(!shortened.allows("/7919/other") && shortened.allows("/today"));
+        site.save().len()
+    };
+    let mut doubled = [rules.clone(), rules.clone()].concat();
+    assert_eq!([saved_len(&mut rules), saved_len(&mut doubled)], [saved_len(&mut rules); 2]);
+}
+
+#[test]
 fn what_it_cannot_read_disallows_everything() {
     let far_colon = format!("User-agent{}: *", "\u{3000}".repeat(MAX_LINE_LEN));
     for site in [read::<64>("abot", utf16(TEXT, u16::to_le_bytes)), read("abot", far_colon)] {
