@@ -12,8 +12,9 @@ use crate::format::index::Entry;
 use crate::format::node::MARKS_FIRST_DISALLOW;
 use crate::format::place::{Offset, Place, View};
 use crate::group::Group;
-use crate::matcher::{self, dfa::Dfa};
+use crate::matcher::{self, Rules, TrieMatcher, dfa::Dfa};
 use crate::status::Status;
+use crate::target::WIDE;
 use crate::url::path::Path;
 use crate::values::{Records, Sitemaps};
 
@@ -36,6 +37,8 @@ pub struct Agent<'a> {
     pub(crate) view: View<'a>,
     /// The origin under which [`Sites`](crate::Sites) has the table, which several may share.
     site: Option<&'a [u8]>,
+    /// `WIDE` targets leave this empty, and call that code directly.
+    tries: TrieMatcher,
 }
 
 impl Agent<'static> {
@@ -81,7 +84,9 @@ impl Agent<'static> {
 impl<'a> Agent<'a> {
     #[inline]
     pub(crate) const fn at(table: Table<'a>, place: Place) -> Self {
-        Self { view: View { table, place }, site: None }
+        let view = View { table, place };
+        let tries = if WIDE { TrieMatcher::NONE } else { TrieMatcher::of(&view) };
+        Self { view, site: None, tries }
     }
 
     #[inline]
@@ -92,7 +97,7 @@ impl<'a> Agent<'a> {
     /// Another agent of the same table, given its entry.
     pub(crate) fn beside(&self, entry: Entry<'a>) -> Option<Self> {
         let table = self.view.table;
-        Some(Self { view: View { table, place: Place::of(table, Some(entry))? }, ..*self })
+        Some(Self { site: self.site, ..Self::at(table, Place::of(table, Some(entry))?) })
     }
 
     /// Loads the table of one agent in place, at any alignment, after checking its length and
@@ -147,7 +152,13 @@ impl<'a> Agent<'a> {
     #[inline(always)]
     #[must_use]
     pub fn allows(&self, url: impl AsRef<[u8]>) -> bool {
-        matcher::allows_link(&self.view, url.as_ref(), self.view.place.escaping)
+        let escaping = self.view.place.escaping;
+        // The view's code is always inlined, which would double it in a small target's flash.
+        if WIDE {
+            matcher::allows_link(&self.view, url.as_ref(), escaping)
+        } else {
+            matcher::allows_link(self, url.as_ref(), escaping)
+        }
     }
 
     /// The verdict on text that a URL parser has made, such as `url.as_str()` of the url crate. It
@@ -157,7 +168,8 @@ impl<'a> Agent<'a> {
     #[inline]
     #[must_use]
     pub fn allows_as_sent(&self, target: impl AsRef<[u8]>) -> bool {
-        matcher::allows(&self.view, self.path_of(target.as_ref()))
+        let path = self.path_of(target.as_ref());
+        if WIDE { matcher::allows(&self.view, path) } else { self.allows_path(path) }
     }
 
     #[inline]
@@ -244,6 +256,17 @@ impl<'a> Agent<'a> {
 
     pub(crate) const fn is_built_in(&self) -> bool {
         self.view.table.0.len() < HEADER_LEN
+    }
+}
+
+impl Rules for Agent<'_> {
+    #[inline]
+    fn allows_path(&self, path: Path<'_>) -> bool {
+        if WIDE {
+            matcher::allows(&self.view, path)
+        } else {
+            matcher::allows_narrow(&self.view, &self.tries, path)
+        }
     }
 }
 

@@ -9,11 +9,11 @@ pub use crate::identify::{looks_like_a_robot, name_in_header};
 pub use crate::matcher::{Rules, allows_link};
 pub use crate::names::{cut_name, is_header, is_name_byte, name_run, plain_hyphens, same_words};
 pub use crate::status::Status;
-pub use crate::target::{IS_MICROCONTROLLER, WIDE};
+pub use crate::target::{IS_MICROCONTROLLER, MAX_REWRITTEN_LEN, WIDE};
 pub use crate::url::client::{self, is_relative};
 pub use crate::url::cursor::{Cursor, escaped_octet, is_plain, is_rewritten};
 pub use crate::url::path::Path;
-pub use crate::url::respell::{MAX_RESPELT_LEN, needs_respelling};
+pub use crate::url::respell::needs_respelling;
 pub use crate::url::site::Origin;
 pub use crate::version::{FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4};
 pub use crate::words::{common_len, padded_word};
@@ -23,11 +23,12 @@ use crate::explain::Rule;
 use crate::format::dfa::Automaton;
 use crate::format::envelope::{ONE_AGENT, Section, Table};
 use crate::format::index::{Index, Reach};
-use crate::format::place::Place;
+use crate::format::place::{Place, View};
 use crate::guard::Guard;
-use crate::matcher::{self, dfa::Dfa};
+use crate::matcher::{self, TrieMatcher, dfa::Dfa};
 use crate::robots::Robots;
 use crate::sites::Sites;
+use crate::url::escaping::Escaping;
 use crate::usage::Usage;
 
 /// The release that must have generated the code that calls the functions below.
@@ -81,6 +82,25 @@ pub const fn agent_at(table: &[u8], first: Place) -> Option<Agent<'_>> {
 #[inline]
 pub const fn first_agent_at(table: &[u8], first: Place) -> Agent<'_> {
     Agent::at(Table(table), first)
+}
+
+/// [`Agent::allows`] with the loops of a target that is not [`WIDE`], for tests on every host.
+/// It is generic, so that this crate has no copy of those loops, which a program would link beside its own.
+pub fn allows_narrow(agent: Agent<'_>, url: impl AsRef<[u8]>) -> bool {
+    struct Narrow<'a>(View<'a>);
+    impl Rules for Narrow<'_> {
+        #[inline]
+        fn allows_path(&self, path: Path<'_>) -> bool {
+            matcher::allows_narrow(&self.0, &TrieMatcher::of(&self.0), path)
+        }
+    }
+    allows_link(&Narrow(agent.view), url.as_ref(), escaping_of(&agent))
+}
+
+/// How `agent` reads the escapes of a path.
+#[inline]
+pub fn escaping_of(agent: &Agent<'_>) -> Escaping {
+    agent.view.place.escaping
 }
 
 /// The table of a DFA.

@@ -7,7 +7,7 @@ use robots_build::{Compiled, Compiler, Layout, Lints, SitesBuilder};
 use robots_compile::internal::without_prefilters;
 use robots_core::internal::dfa::{Automaton, State};
 use robots_core::internal::envelope::{Section, Table};
-use robots_core::internal::{automaton_of, named_agents};
+use robots_core::internal::{allows_narrow, automaton_of, named_agents};
 use robots_core::{Agent, Sites};
 use robots_testkit::hostile::word;
 use robots_testkit::random::{self, ESCAPED, WIDE};
@@ -107,7 +107,10 @@ fn cells_of_two_bytes_and_sparse_states_answer_alike() {
             &format!("{path}a"),
             &path[..len],
         ];
-        assert_eq!(urls.map(|url| dfa.allows(url)), [false, false, false, true, true]);
+        let expected = [false, false, false, true, true];
+        assert_eq!(urls.map(|url| dfa.allows(url)), expected);
+        let agent = compiled.agent().unwrap();
+        assert_eq!(urls.map(|url| allows_narrow(agent, url)), expected);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use robots_build::{Compiled, Compiler, ErrorKind, Lints, Source};
-use robots_core::internal::MAX_RESPELT_LEN;
+use robots_core::internal::MAX_REWRITTEN_LEN;
 use robots_dfa::{ContentUse, Decision};
 use robots_testkit::layouts_and_dialects;
 
@@ -197,7 +197,7 @@ fn a_path_of_16_kib_is_respelt_even_if_it_then_gains_its_leading_slash() {
     let compiled = compile(Compiler::new(), "User-agent: FooBot\nDisallow: /private");
     let url = |len: usize| format!("e.example;{}\\b", "a".repeat(len - 3));
     let is_refused = |len| refusal(&compiled, "FooBot", &url(len)).is_some();
-    assert_eq!([MAX_RESPELT_LEN, MAX_RESPELT_LEN + 1].map(is_refused), [false, true]);
+    assert_eq!([MAX_REWRITTEN_LEN, MAX_REWRITTEN_LEN + 1].map(is_refused), [false, true]);
 }
 
 fn refuses(compiler: Compiler, text: &str, header: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use robots_build::{Compiler, Dialect};
-use robots_core::internal::client::MAX_REWRITTEN_LEN;
+use robots_core::internal::MAX_REWRITTEN_LEN;
 use robots_testkit::compare::verdict;
 use robots_testkit::{LAYOUTS, naive, random};
 use url::{Position, Url};

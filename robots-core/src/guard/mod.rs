@@ -80,8 +80,8 @@ impl<'a> Guard<'a> {
     ///
     /// A crawler that is not exempt is refused if its rules disallow the URL as it was sent, or as a
     /// server reads it: with `%2F` and `%5C` as `/`, without doubled slashes, and with `.` and `..`
-    /// resolved. Such a path takes 16 KiB of stack, and one that is longer than that is refused.
-    /// Anyone may fetch a URL that is `open` in both readings.
+    /// resolved. Such a path is copied to the stack, and is refused if it is longer than 16 KiB, or
+    /// 256 bytes on a microcontroller. Anyone may fetch a URL that is `open` in both readings.
     #[inline]
     pub fn decide<'u>(
         &self,

@@ -32,7 +32,7 @@ impl<'a> Refusal<'a, '_> {
     }
 
     /// The rule that is broken, with its line. It is `None` only for a path that a server would
-    /// respell and that is longer than 16 KiB.
+    /// respell and that is too long for that.
     pub fn rule(&self) -> Option<Rule<'a>> {
         self.cause.map(|(_, rule)| rule)
     }

@@ -72,26 +72,37 @@ impl fmt::Debug for Dfa<'_> {
 /// Whether the DFA at the start of `bytes` allows `path`. A malformed one disallows.
 #[inline]
 pub fn allows(bytes: &[u8], path: Path<'_>) -> bool {
+    // Few paths have an escape, so each of these first runs a loop that knows none. There is a copy of that
+    // loop for each width of cells, in which the width is a constant.
+    if WIDE { allows_wide(bytes, path) } else { allows_narrow(bytes, path) }
+}
+
+#[inline]
+fn allows_wide(bytes: &[u8], path: Path<'_>) -> bool {
+    let text = path.after_slash().rest;
+    match Automaton::read(bytes).map(Automaton::width) {
+        None => false,
+        Some(1) => by_chains::<1>(bytes, text, path.escaping()),
+        Some(_) => by_chains::<2>(bytes, text, path.escaping()),
+    }
+}
+
+/// [`allows`], for a target without cheap 64-bit words.
+#[inline]
+pub fn allows_narrow(bytes: &[u8], path: Path<'_>) -> bool {
     let Some(dfa) = Automaton::read(bytes) else {
         return false;
     };
     let text = path.after_slash().rest;
-    // Few paths have an escape, so a loop that knows none runs first. There is a copy of that loop for
-    // each width of cells, in which the width is a constant.
-    match dfa.width() {
-        1 if WIDE => by_chains::<1>(bytes, text, path.escaping()),
-        _ if WIDE => by_chains::<2>(bytes, text, path.escaping()),
-        width => {
-            let (state, unread) = match width {
-                1 => by_bytes::<1>(dfa, text),
-                _ => by_bytes::<2>(dfa, text),
-            };
-            if state.is_sink(width) {
-                return state == State::ALLOW;
-            }
-            finish(&dfa, width, state, unread, path.escaping()) == State::ALLOW
-        }
+    let width = dfa.width();
+    let (state, unread) = match width {
+        1 => by_bytes::<1>(dfa, text),
+        _ => by_bytes::<2>(dfa, text),
+    };
+    if state.is_sink(width) {
+        return state == State::ALLOW;
     }
+    finish(&dfa, width, state, unread, path.escaping()) == State::ALLOW
 }
 
 /// Steps over `text` until a sink, a `%` or its end. Returns the state, and the text that is unread.

@@ -12,13 +12,11 @@ use super::{search, walk};
 use crate::format::Rank;
 use crate::format::place::View;
 use crate::format::prefilter::Prefilter;
+use crate::target::MAX_REWRITTEN_LEN;
 use crate::url::cursor::{is_plain, is_rewritten};
 use crate::url::escaping::Escaping;
 use crate::url::path::Path;
 use crate::words::{first_byte_equal, leading_zero_bytes, padded_word};
-
-/// The longest canonical form of a path with escapes that is written out on the stack.
-const MAX_COPIED_LEN: usize = 16 << 10;
 
 /// The highest rank that matches `path`.
 #[inline(always)]
@@ -122,7 +120,7 @@ fn with_escapes(view: &View<'_>, path: Path<'_>) -> Rank {
 /// stays out of line, so that only these lookups pay for the buffer.
 #[inline(never)]
 fn walk_a_copy(view: &View<'_>, path: Path<'_>) -> Rank {
-    let mut canonical = heapless::Vec::<u8, MAX_COPIED_LEN>::new();
+    let mut canonical = heapless::Vec::<u8, MAX_REWRITTEN_LEN>::new();
     match path.start().try_for_each(|byte| canonical.push(byte)) {
         Ok(()) => {
             let start = Plain(&canonical);

@@ -43,19 +43,49 @@ pub fn allows(view: &View<'_>, path: Path<'_>) -> bool {
 /// The rank of the rule that decides `path`, by the tries of `view`.
 #[inline]
 pub fn winner(view: &View<'_>, path: Path<'_>) -> Rank {
-    // A `Path` is too large to be passed in registers, so the call that is not inlined takes its
-    // two fields. Passing it through memory would slow even the lookups that never get here.
-    fn by_tries(view: &View<'_>, raw: &[u8], escaping: Escaping) -> Rank {
-        let path = Path::new(raw, escaping);
-        if path.is_robots_txt() && view.place.exempts_itself {
-            Rank::NONE
-        } else if WIDE {
-            front::best_rank(view, path)
+    if view.has_tries() { by_tries::<WIDE>(view, path.raw(), path.escaping()) } else { Rank::NONE }
+}
+
+/// A `Path` is too large to be passed in registers, so this call, which is not inlined, takes its two
+/// fields. Passing it through memory would slow even the lookups that never get here.
+fn by_tries<const IS_WIDE: bool>(view: &View<'_>, raw: &[u8], escaping: Escaping) -> Rank {
+    let path = Path::new(raw, escaping);
+    if path.is_robots_txt() && view.place.exempts_itself {
+        Rank::NONE
+    } else if IS_WIDE {
+        front::best_rank(view, path)
+    } else {
+        walk::best_rank(view, path.start())
+    }
+}
+
+/// The code for tries, if an agent's verdicts need it.
+///
+/// A program links only the functions that it names. A constant agent with a DFA has no pointer here, so it
+/// names no code for tries, even in an array or a struct that the optimiser can't see into.
+#[derive(Clone, Copy)]
+pub struct TrieMatcher(Option<fn(&View<'_>, &[u8], Escaping) -> Rank>);
+
+impl TrieMatcher {
+    pub const NONE: Self = Self(None);
+
+    #[inline]
+    pub const fn of(view: &View<'_>) -> Self {
+        if view.has_tries() && view.dfa().is_none() {
+            Self(Some(by_tries::<false>))
         } else {
-            walk::best_rank(view, path.start())
+            Self::NONE
         }
     }
-    if view.has_tries() { by_tries(view, path.raw(), path.escaping()) } else { Rank::NONE }
+}
+
+/// [`allows`], as a target without cheap 64-bit words does it for an agent.
+#[inline]
+pub fn allows_narrow(view: &View<'_>, tries: &TrieMatcher, path: Path<'_>) -> bool {
+    match view.dfa() {
+        Some(bytes) => dfa::allows_narrow(bytes, path),
+        None => tries.0.is_none_or(|by_tries| by_tries(view, path.raw(), path.escaping()).allows()),
+    }
 }
 
 impl Rules for View<'_> {

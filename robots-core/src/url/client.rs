@@ -7,10 +7,7 @@
 use super::escaping::Escaping;
 use super::path::{Path, after_http_scheme};
 use super::scan::may_be_rewritten;
-use crate::target::IS_MICROCONTROLLER;
-
-/// The longest path that is rewritten. It is copied to the stack.
-pub const MAX_REWRITTEN_LEN: usize = if IS_MICROCONTROLLER { 256 } else { 16 << 10 };
+use crate::target::MAX_REWRITTEN_LEN;
 
 /// The buffer for a rewritten path. It has room for a leading `/` that the link lacks. A path that fills it
 /// is too long.

@@ -7,12 +7,10 @@
 use super::cursor::{Cursor, is_plain};
 use super::escaping::Escaping;
 use super::path::Path;
-
-/// The longest path that is respelt.
-pub const MAX_RESPELT_LEN: usize = 16 << 10;
+use crate::target::MAX_REWRITTEN_LEN;
 
 /// The buffer for a respelt path. It has room for a leading `/` that the path lacks.
-pub type Respelt = heapless::Vec<u8, { MAX_RESPELT_LEN + 1 }>;
+pub type Respelt = heapless::Vec<u8, { MAX_REWRITTEN_LEN + 1 }>;
 
 /// Whether a server surely reads `path` just as it is. This is quick, and true of most paths.
 #[inline]
@@ -34,7 +32,7 @@ pub fn needs_respelling(path: Path<'_>) -> bool {
 
 /// Writes `path` as a server reads it into the empty `out`; `None` if it is too long.
 pub fn respell(path: Path<'_>, out: &mut Respelt) -> Option<()> {
-    if path.raw().len() > MAX_RESPELT_LEN {
+    if path.raw().len() > MAX_REWRITTEN_LEN {
         return None;
     }
     for Segment { text, end } in segments(path) {

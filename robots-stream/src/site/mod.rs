@@ -1,13 +1,14 @@
 //! One site's rules as a device holds them, from one fetch of its robots.txt to the next.
 
+mod in_force;
 mod reader;
 mod saved;
 
 use core::fmt;
 use core::time::Duration;
 
-use robots_core::internal::{allows_link, is_for};
-use robots_core::{Agent, Dialect};
+use robots_core::Agent;
+use robots_core::internal::is_for;
 
 use crate::built_in::BuiltIn;
 use crate::groups::starts_with_name;
@@ -17,11 +18,12 @@ use crate::policy::schedule::{Last, Schedule};
 use crate::response::{MAX_ETAG_LEN, Response};
 use crate::rule_list::{FixedList, ListView};
 use crate::syntax::content::WrongContent;
+use in_force::InForce;
 pub use reader::Reader;
 
 /// The rules of one site for one crawler, in a buffer of `N` bytes, and when to fetch them again.
 ///
-/// A rule takes two bytes, and those of its pattern that it does not share with the rule before it.
+/// A rule takes two bytes, and those of its pattern that no other rule starts with.
 /// Other crawlers' groups take none.
 ///
 /// It never allows what the file disallows: where it can't keep or read everything, it disallows more, and
@@ -146,14 +148,13 @@ impl<const N: usize, B: BuiltIn> FixedRules<N, B> {
     #[must_use]
     pub fn allows(&self, url: impl AsRef<[u8]>) -> bool {
         let rules: &ListView = &self.rules;
-        let verdicts =
-            match (self.state.schedule.in_force(), self.state.file, self.built_in.agent()) {
-                (Last::File, File::BuiltIn, Some(agent)) => return agent.allows(url),
-                (Last::File, File::Buffer, _) => Verdicts::of(rules),
-                (Last::NoFile, ..) => Verdicts::ALLOW_ALL,
-                _ => Verdicts::DISALLOW_ALL,
-            };
-        allows_link(&verdicts, url.as_ref(), Dialect::Standard.into())
+        let in_force = match (self.state.schedule.in_force(), self.state.file) {
+            (Last::File, File::BuiltIn) => InForce::built_in(&self.built_in),
+            (Last::File, File::Buffer) => InForce::list(Verdicts::of(rules)),
+            (Last::NoFile, _) => InForce::list(Verdicts::ALLOW_ALL),
+            _ => InForce::list(Verdicts::DISALLOW_ALL),
+        };
+        in_force.allows(url.as_ref())
     }
 
     /// The longest valid `Crawl-delay` given for the crawler.

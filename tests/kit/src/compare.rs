@@ -2,6 +2,7 @@
 
 use robots_build::{Compiler, Dialect, Lints};
 use robots_compile::internal::options::Tuning;
+use robots_core::internal::allows_narrow;
 use robots_core::{Agent, Robots};
 
 use crate::model::{File, Verdict};
@@ -31,12 +32,14 @@ pub fn tuned(tuning: Tuning) -> Compiler {
 pub fn verdict(agent: Agent<'_>, url: &[u8]) -> Verdict {
     let rule = agent.explainer().expect("compiled with explain").rule_for(url);
     assert!(agent.dfa().is_none_or(|dfa| dfa.allows(url) == agent.allows(url)));
+    assert_eq!(allows_narrow(agent, url), agent.allows(url));
     let is_absolute = agent.dialect() == Dialect::Google || naive::requested(url).is_some();
     assert_eq!(agent.allows(url), rule.map_or(is_absolute, |rule| rule.allows()));
     (agent.allows(url), rule.map(|rule| rule.line()))
 }
 
-/// Panics unless tables of `file`, with and without `explain`, answer as the model does.
+/// Panics unless tables of `file`, with and without `explain`, answer as the model does, with the loops
+/// of every kind of target.
 pub fn assert_agrees(
     file: &File,
     (dialect, tuning): (Dialect, Tuning),
@@ -54,9 +57,11 @@ pub fn assert_agrees(
         let oracle = file.oracle(name, dialect);
         for url in urls {
             let expected = oracle.verdict(url);
-            let found = (plain.agent(name).allows(url), verdict(explained.agent(name), url));
+            let agent = plain.agent(name);
+            let verdicts = [agent.allows(url), allows_narrow(agent, url)];
+            let found = (verdicts, verdict(explained.agent(name), url));
             assert!(
-                found == (expected.0, expected),
+                found == ([expected.0; 2], expected),
                 "{found:?}, not {expected:?}, for {name} on {}\n{dialect:?} {tuning:?}\n{}",
                 url[..url.len().min(500)].escape_ascii(),
                 String::from_utf8_lossy(&text[..text.len().min(3000)]),
