@@ -10,6 +10,8 @@ use embedded_storage_async::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, 
 use robots_dfa::Agent;
 use robots_stream::{FixedRules, Response};
 use saved::{Rules, SavedSites};
+use sequential_storage::cache::Cache;
+use sequential_storage::map::{MapConfig, MapStorage};
 
 const FLASH_LEN: usize = 16 << 10;
 const ORIGINS: [&str; 2] = ["http://weather.example", "http://tides.example"];
@@ -65,7 +67,8 @@ impl<const PAGE_LEN: usize> Flash<PAGE_LEN> {
     fn wake(&mut self, origin: &str, now: Duration, status: u16, text: &str) -> (Rules, bool) {
         let mut saved = SavedSites::new(self, 0..FLASH_LEN as u32);
         let mut rules = FixedRules::with_built_in("sensorbot", Agent::DISALLOW_ALL);
-        block_on(saved.restore(origin, &mut rules, now)).unwrap();
+        // As on the device, an error leaves the site due.
+        let _ = block_on(saved.restore(origin, &mut rules, now));
         let is_due = rules.is_due(now);
         if is_due {
             let status = if status == 200 && rules.etag().is_some() { 304 } else { status };
@@ -89,6 +92,32 @@ fn each_site_gets_its_own_rules_in_any_order() {
         [rules.allows("/a"), rules.allows("/b")]
     });
     assert_eq!(verdicts, [[false, false], [true, false], [false, true]]);
+}
+
+/// A flash in which an earlier firmware has saved so many bytes under `origin`.
+fn left_by_a_larger_firmware(origin: &str, len: usize) -> Flash<4096> {
+    let mut flash = Flash::erased();
+    let range = MapConfig::new(0..FLASH_LEN as u32);
+    let mut storage = MapStorage::new(&mut flash, range, Cache::new_uncached());
+    let key = heapless::String::<200>::try_from(origin).unwrap();
+    block_on(storage.store_item(&mut [0; 4096], &key, &vec![1; len].as_slice())).unwrap();
+    flash
+}
+
+#[test]
+fn a_flash_that_cannot_be_read_is_erased_once() {
+    for mut flash in [
+        Flash { bytes: vec![0; FLASH_LEN], ..Flash::erased() },
+        left_by_a_larger_firmware(ORIGINS[0], 3000),
+        left_by_a_larger_firmware(ORIGINS[1], 3000),
+        left_by_a_larger_firmware(&"http://long.example".repeat(6), 100),
+    ] {
+        let wakes = (0..WAKES_A_DAY).flat_map(|wake| ORIGINS.map(|origin| (origin, 600 * wake)));
+        let fetches = wakes.filter(|&(origin, now)| {
+            flash.wake(origin, Duration::from_secs(now), 200, "User-agent: *\nDisallow: /a").1
+        });
+        assert_eq!((fetches.count(), flash.erases), (2, vec![1; 4]));
+    }
 }
 
 /// The fetches of two sites in 30 days, of which three are an outage, and the erases of the most worn page.

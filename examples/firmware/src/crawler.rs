@@ -4,7 +4,7 @@ use core::fmt::Write;
 use core::time::Duration;
 
 use embassy_time::{Timer, with_timeout};
-use iri_string::types::{UriReferenceStr, UriStr};
+use iri_string::types::{IriReferenceStr, UriReferenceStr, UriStr};
 use reqwless::request::{Method, RequestBuilder};
 use robots_stream::Response;
 use semihosting::println;
@@ -36,12 +36,17 @@ pub struct Site {
 pub async fn refresh(client: &mut Client<'_>, site: &Site, rules: &mut Rules, clock: &Clock) {
     let now = clock.now();
     let outcome = with_timeout(TIMEOUT, fetch_rules(client, site, rules, now)).await;
-    // Once a head has come, the fetch is counted, and a body that breaks off leaves it a failure.
-    if rules.is_due(now) {
+    let Err(error) = outcome.unwrap_or(Err(Error::ConnectionAborted)) else { return };
+    println!("{}/robots.txt: {error:?}", site.origin);
+    if !matches!(error, Error::Dns | Error::Network(_) | Error::ConnectionAborted) {
+        // The site has answered in a form that the client can't read, and will do so again. After failures,
+        // the built-in rules would come back into force, and they may allow what the site now disallows.
+        let mut reader = rules.update(Response::new(200), now);
+        reader.feed("User-agent: *\nDisallow: /");
+        reader.finish();
+    } else if rules.is_due(now) {
+        // Once a head has come, the fetch is counted already, and a body that breaks off leaves it a failure.
         rules.update(Response::FAILED, now).finish();
-    }
-    if let Err(error) = outcome.unwrap_or(Err(Error::ConnectionAborted)) {
-        println!("{}/robots.txt: {error:?}", site.origin);
     }
 }
 
@@ -61,6 +66,10 @@ async fn fetch_rules(
         let mut request = client.request(Method::GET, &url).await?.headers(headers);
         let reply = request.send(&mut buffer).await?;
 
+        // reqwless takes an interim response, such as 103 Early Hints, for the final one.
+        if reply.status.is_informational() {
+            return Err(Error::Codec);
+        }
         if let Some(next) = redirect_of(&reply, &url)? {
             url = next;
             continue;
@@ -166,7 +175,11 @@ fn redirect_of(
 /// Where `reference` leads from `base`, without its fragment.
 fn resolve(base: &str, reference: &str) -> Result<Url, Error> {
     let base = UriStr::new(base).map_err(|_| Error::Codec)?;
-    let reference = UriReferenceStr::new(reference).map_err(|_| Error::Codec)?;
+    // Servers also send characters such as `è` as they are, which a request must percent-encode.
+    let reference = IriReferenceStr::new(reference).map_err(|_| Error::Codec)?;
+    let mut encoded = Url::new();
+    write!(encoded, "{}", reference.encode_to_uri()).map_err(|_| Error::BufferTooSmall)?;
+    let reference = UriReferenceStr::new(&encoded).map_err(|_| Error::Codec)?;
     let mut url = Url::new();
     write!(url, "{}", reference.resolve_against(base.to_absolute()))
         .map_err(|_| Error::BufferTooSmall)?;

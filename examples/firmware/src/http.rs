@@ -26,15 +26,18 @@ pub async fn read_body(
         let room = match &body {
             BodyReader::Empty => 0,
             BodyReader::FixedLength(reader) => reader.remaining.min(buffer.len()),
-            BodyReader::Chunked(reader) if reader.is_done() => 0,
             BodyReader::Chunked(_) => buffer.len(),
             BodyReader::ToEnd(_) => return Err(Error::Codec),
         };
         if room == 0 {
             return Ok(());
         }
-        match body.read(&mut buffer[..room]).await? {
-            0 if matches!(&body, BodyReader::Chunked(reader) if reader.is_done()) => {}
+        let outcome = body.read(&mut buffer[..room]).await;
+        // After the last chunk the body is whole, though reqwless fails on any trailer that follows.
+        if matches!(&body, BodyReader::Chunked(reader) if reader.is_done()) {
+            return Ok(());
+        }
+        match outcome? {
             0 => return Err(Error::ConnectionAborted),
             len => take(&buffer[..len]),
         }

@@ -7,6 +7,7 @@ use core::time::Duration;
 use embedded_storage_async::nor_flash::NorFlash;
 use robots_dfa::Agent;
 use robots_stream::{FixedRules, LoadError};
+use sequential_storage::Error::{self as FlashError, BufferTooSmall, Corrupted};
 use sequential_storage::cache::{Cache, Uncached};
 use sequential_storage::map::{MapConfig, MapStorage, SerializationError, Value};
 
@@ -22,7 +23,7 @@ const MAX_ITEM_LEN: usize = (2 + MAX_ORIGIN_LEN + Rules::MAX_SAVED_LEN).next_mul
 #[expect(dead_code, reason = "the causes are only printed")]
 pub enum Error<E> {
     OriginTooLong,
-    Flash(sequential_storage::Error<E>),
+    Flash(FlashError<E>),
     Load(LoadError),
 }
 
@@ -31,7 +32,8 @@ pub struct SavedSites<F: NorFlash>(
 );
 
 impl<F: NorFlash> SavedSites<F> {
-    /// `range` must have room for all sites, and two pages more.
+    /// `range` must have a page for each site, and two pages more. An item never spans two pages, so a
+    /// site with many rules takes a page of its own.
     pub fn new(flash: F, range: Range<u32>) -> Self {
         // An item has a header, and a page has a marker at each end. Each takes at least a word.
         const {
@@ -50,9 +52,13 @@ impl<F: NorFlash> SavedSites<F> {
     ) -> Result<(), Error<F::Error>> {
         let key = Origin::try_from(origin).map_err(|_| Error::OriginTooLong)?;
         let mut buffer = [0; MAX_ITEM_LEN];
-        match self.0.fetch_item::<&[u8]>(&mut buffer, &key).await.map_err(Error::Flash)? {
-            Some(bytes) => rules.restore(bytes, now).map_err(Error::Load),
-            None => Ok(()),
+        match self.0.fetch_item::<&[u8]>(&mut buffer, &key).await {
+            Ok(Some(bytes)) => rules.restore(bytes, now).map_err(Error::Load),
+            Ok(None) => Ok(()),
+            Err(error) => {
+                self.erase_if_unreadable(&error).await?;
+                Err(Error::Flash(error))
+            }
         }
     }
 
@@ -60,7 +66,29 @@ impl<F: NorFlash> SavedSites<F> {
     pub async fn save(&mut self, origin: &str, rules: &Rules) -> Result<(), Error<F::Error>> {
         let key = Origin::try_from(origin).map_err(|_| Error::OriginTooLong)?;
         let mut buffer = [0; MAX_ITEM_LEN];
-        self.0.store_item(&mut buffer, &key, &Unsaved(rules)).await.map_err(Error::Flash)
+        let mut outcome = self.0.store_item(&mut buffer, &key, &Unsaved(rules)).await;
+        if let Err(error) = &outcome
+            && self.erase_if_unreadable(error).await?
+        {
+            outcome = self.0.store_item(&mut buffer, &key, &Unsaved(rules)).await;
+        }
+        outcome.map_err(Error::Flash)
+    }
+
+    /// Some errors last until the flash is erased: it holds other data, or what an earlier firmware with
+    /// larger limits has saved. Every wake would then fetch the rules again. Returns whether it has erased.
+    async fn erase_if_unreadable(
+        &mut self,
+        error: &FlashError<F::Error>,
+    ) -> Result<bool, Error<F::Error>> {
+        let is_unreadable = matches!(
+            error,
+            Corrupted { .. } | BufferTooSmall(_) | FlashError::SerializationError(_)
+        );
+        if is_unreadable {
+            self.0.erase_all().await.map_err(Error::Flash)?;
+        }
+        Ok(is_unreadable)
     }
 }
 

@@ -90,6 +90,7 @@ test("a body that breaks off is never taken for the file", async (t) => {
 test("it follows a redirect of the rules in any form", async (t) => {
   const targets = {
     "/moved.txt": "/moved.txt",
+    [Buffer.from("/règles.txt").toString("latin1")]: "/r%C3%A8gles.txt",
     "rules.txt#top": "/rules.txt",
     "//www.weather.example/robots.txt": "//www.weather.example/robots.txt",
     "http://www.weather.example/a/../b.txt": "//www.weather.example/b.txt",
@@ -102,6 +103,41 @@ test("it follows a redirect of the rules in any form", async (t) => {
     const { lines } = await (await device(t))(0, moved);
     assert.deepEqual(lines, ["/robots.txt", target, ARCHIVE, FORECAST]);
   }
+});
+
+const chunked = (size, trailer) =>
+  `HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n${size}\r\n${RULES}\r\n0\r\n${trailer}\r\n`;
+const SIZE = RULES.length.toString(16);
+
+test("it reads chunks that have a trailer", async (t) => {
+  const reply = ({ socket }) => socket.end(chunked(SIZE, "Server-Timing: db\r\n"));
+  assert.deepEqual((await (await device(t))(0, reply)).lines, ["/robots.txt", ARCHIVE, FORECAST]);
+});
+
+test("an answer that it can't read closes the site, and the built-in rules never come back", async (t) => {
+  const hints = "HTTP/1.1 103 Early Hints\r\n\r\n";
+  for (const reply of [
+    chunked(`${SIZE};x=1`, ""),
+    hints,
+    hints + chunked(SIZE, ""),
+    `HTTP/1.1 200 OK\r\n\r\n${RULES}`,
+    "HTTP/1.1 301 Moved\r\nLocation: https://weather.example/robots.txt\r\n\r\n",
+  ]) {
+    const at = await device(t);
+    const unreadable = ({ socket }) => socket.end(reply);
+    const wakes = [];
+    for (const time of [0, 600, DAY + 600]) wakes.push((await at(time, unreadable)).lines);
+    assert.deepEqual(wakes, [["/robots.txt"], [], ["/robots.txt"]], reply);
+  }
+});
+
+test("it erases a flash that is full of zeros, once", async (t) => {
+  const at = await device(t);
+  at.board.flash.fill(0);
+  const first = await at(0);
+  assert.deepEqual(first.lines, ["/robots.txt", ARCHIVE, FORECAST]);
+  const second = await at(600);
+  assert.deepEqual([second.lines, second.flash], [[ARCHIVE, FORECAST], first.flash]);
 });
 
 test("it reads a head of 4 KB", async (t) => {
