@@ -35,6 +35,11 @@ impl Parse for Value {
                     .map_err(|error| {
                         Error::new(error.span(), "expected a word, a string or a list")
                     })?;
+            if input.peek(Token![!]) {
+                let message = "a literal is needed here, because another macro can't be expanded; \
+                    for a value from the environment, use a build script";
+                return Err(Error::new(span, message));
+            }
             Ok(Self::Word(Vec::from_iter(parts.iter().map(Ident::to_string)).join("-"), span))
         }
     }

@@ -4,6 +4,7 @@ fn main() {
     robots!(text = "", layuot = small);
     robots!(text = "", layout = tiny, dialect = bing);
     robots!(text = "", agent = FooBot);
+    robots!(text = "", agent = env!("AGENT"));
     robots!(text = "", explain, explain = off);
     robots!(text = "", origin = "example.com");
     robots!(text = "", crawlers = ["Firefox"]);
