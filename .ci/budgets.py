@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ENTRY = "measured"
+# The one function that the product calls through a pointer.
+INDIRECT = "by_tries"
 
 
 @dataclass
@@ -55,7 +57,9 @@ def read_functions(program: str) -> dict[str, Function]:
         elif re.search(r"\tadd\tsp, r6", line):
             # A large frame has its negative size in a constant, and `mov sp, r6` undoes it.
             functions[name].frame += max(0, -words[last_constant])
-        elif re.search(r"\t(blx\t|bx\tr|(add|mov)\tsp, r(?!6))", line):
+        elif re.search(r"\tblx\t", line):
+            functions[name].callees.update(re.findall(rf"^\w+ <(.*{INDIRECT}.*)>:", listing, re.MULTILINE))
+        elif re.search(r"\t(bx\tr|(add|mov)\tsp, r(?!6))", line):
             functions[name].unbounded.append(line)
     return functions
 
@@ -71,10 +75,14 @@ def deepest_stack(functions: dict[str, Function], name: str, callers: list[str])
 
 def main(name: str, max_flash: str, max_stack: str, program: str, baseline: str, source: str = "") -> None:
     flash, ram = (a - b for a, b in zip(flash_and_ram(program), flash_and_ram(baseline)))
-    stack = deepest_stack(read_functions(program), ENTRY, [])
+    functions = read_functions(program)
+    stack = deepest_stack(functions, ENTRY, [])
     print(f"{name}: {flash} bytes of flash, {ram} of static RAM, {stack} of stack")
     if not (0 < flash <= int(max_flash) and ram == 0 and 0 < stack <= int(max_stack)):
         sys.exit(f"the budget is {max_flash} bytes of flash, no RAM and {max_stack} of stack")
+    # An innocent copy can link it, and its 1.3 KB fit in the room of a budget.
+    if any("memmove" in function for function in functions):
+        sys.exit("memmove is linked")
 
     if not source:
         return

@@ -1,4 +1,4 @@
-//! Compiles some of the shared cases, and one fixture, for the probes.
+//! Prepares some of the shared cases, one fixture and the README's example for the probes.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -13,11 +13,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let layout = if cfg!(feature = "dfa") { Layout::Dfa } else { Layout::Small };
     Compiler::new().layout(layout).build("../../tests/fixtures/sites/shop.txt", "shop")?;
     Compiler::new().agent("sensorbot").build("../../tests/fixtures/sites/shop.txt", "default")?;
+    fs::write(
+        format!("{out_dir}/readme.rs"),
+        readme_example().ok_or("the README has no example")?,
+    )?;
     if cfg!(feature = "cases") {
         fs::write(format!("{out_dir}/cases.rs"), cases_as_rust()?)?;
     }
 
-    if env::var("CARGO_CFG_TARGET_ARCH")? == "arm" {
+    if env::var("TARGET")? == "thumbv6m-none-eabi" {
         fs::copy("../../examples/firmware/memory/arm.x", format!("{out_dir}/memory.x"))?;
         println!("cargo::rustc-link-search={out_dir}");
         println!("cargo::rustc-link-arg=-Tlink.x");
@@ -26,6 +30,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     Ok(())
+}
+
+/// The README's first example, after the attribute that only a crate's root may have.
+fn readme_example() -> Option<&'static str> {
+    let (_, code) = include_str!("../../README.md").split_once("```rust\n#![no_std]\n")?;
+    code.split("```").next()
 }
 
 /// As many as fit the board's 256 KiB of flash, in both dialects and every layout.

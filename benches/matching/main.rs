@@ -26,7 +26,7 @@ struct Args {
     /// A folder with `files/` and `bench.tsv`; the default is the project's own fixtures
     #[arg(long)]
     corpus: Option<PathBuf>,
-    /// What to measure; the default is everything but `device`
+    /// What to measure; the default is everything but `device` and `reading`
     #[arg(value_enum)]
     parts: Vec<Part>,
     /// Write the speed-up of each file as an SVG plot
@@ -54,6 +54,9 @@ enum Part {
     /// Needs qemu-system-arm and the two Thumb targets, so it runs only if it is named
     #[cfg(feature = "device")]
     Device,
+    /// `FixedRules` reads files on the same emulator
+    #[cfg(feature = "device")]
+    Reading,
 }
 
 fn main() -> io::Result<()> {
@@ -97,7 +100,11 @@ fn main() -> io::Result<()> {
     }
     #[cfg(feature = "device")]
     if args.parts.contains(&Part::Device) {
-        device::run(&workload, args.corpus.is_none())?;
+        device::lookups::run(&workload, args.corpus.is_none())?;
+    }
+    #[cfg(feature = "device")]
+    if args.parts.contains(&Part::Reading) {
+        device::reading::run(&workload)?;
     }
     Ok(())
 }

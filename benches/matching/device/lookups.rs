@@ -1,35 +1,32 @@
-//! Instructions of a lookup on an emulated Cortex-M0 and M4F. The program in `../device` counts them,
-//! and checks every verdict against those that this one works out.
-
-#[path = "../device/src/limits.rs"]
-mod limits;
+//! Instructions of a lookup. The device checks every verdict against those that are worked out here.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{fs, io};
+use std::io;
 
-use limits::{FIXED_RULES_LEN, MAX_PATHS, MAX_RULES, MAX_SITE_LEN};
 use regex_automata::dfa::{StartKind, dense};
 use regex_automata::util::syntax;
 use robots_compile::internal::options::Options;
 use robots_compile::internal::parse::pattern::{END, STAR};
 use robots_compile::internal::parse::{Document, Input};
 use robots_compile::internal::resolve::{Rule, Site};
+use robots_compile::internal::without_prefilters;
 use robots_compile::{Compiler, Dialect, Layout};
 use robots_stream::FixedRules;
 use robots_testkit::naive;
 
+use super::limits::{FIXED_RULES_LEN, MAX_PATHS, MAX_RULES, MAX_SITE_LEN};
+use super::{BOARDS, Counts, emulate, parts};
 use crate::measure::{geometric_mean, quantile};
 use crate::workload::{AGENT, Workload};
 
-const BOARDS: [(&str, &str); 2] =
-    [("Cortex-M0", "thumbv6m-none-eabi"), ("Cortex-M4F", "thumbv7em-none-eabihf")];
+/// These get each path in canonical form.
 const PEERS: [&str; 2] = ["a list of rules", "regex-automata"];
+/// This gets each link as it is, and like `allows` it never gives a wrong *allow*.
+const CAREFUL_PEER: &str = "a careful list";
 
 /// The most instructions on the project's own fixtures, for each of the boards.
-const BUDGETS: [(&str, [f64; 2]); 7] = [
+const BUDGETS: [(&str, [f64; 2]); 8] = [
+    ("Agent::allows, built in", [9999.0, 9999.0]),
     ("Dfa::allows", [531.0, 409.0]),
     ("Dfa::allows, full URLs", [805.0, 644.0]),
     ("Dfa::allows_as_sent", [351.0, 245.0]),
@@ -44,10 +41,10 @@ struct Packed<'w> {
     file: &'w str,
     has_wildcards: bool,
     bytes: Vec<u8>,
+    /// The table and the queries, for a program that has the table built in.
+    table: Vec<u8>,
+    queries: Vec<u8>,
 }
-
-/// The mean instructions of each kind of lookup, for one site.
-type Counts = BTreeMap<String, f64>;
 
 pub fn run(workload: &Workload, checks_budgets: bool) -> io::Result<()> {
     let sites = workload.paths.iter().map(|(file, paths)| pack(file, &workload.files[file], paths));
@@ -57,11 +54,13 @@ pub fn run(workload: &Workload, checks_budgets: bool) -> io::Result<()> {
     let left_out = workload.paths.len() - sites.len();
     println!("{left_out} more have no DFA, or are not exact in FixedRules or too large for a peer");
 
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("device-workload");
-    fs::write(&path, parts(sites.iter().map(|site| &site.bytes)))?;
+    let packed = Vec::from_iter(sites.iter().map(|site| &*site.bytes));
     for (board, (name, target)) in BOARDS.into_iter().enumerate() {
-        let counts = emulate(target, &path)?;
-        assert_eq!(counts.len(), sites.len());
+        let mut counts = emulate("lookups", target, &[], &packed)?;
+        // The optimiser gains only from a program's one table, so each site is built on its own.
+        for (site, counts) in sites.iter().zip(&mut counts) {
+            counts.extend(emulate("built-in", target, &site.table, &[&site.queries])?.remove(0));
+        }
         report(name, &sites, &counts);
         for (call, budgets) in BUDGETS.into_iter().filter(|_| checks_budgets) {
             let count = geometric_mean(counts.iter().map(|site| site[call]));
@@ -70,23 +69,6 @@ pub fn run(workload: &Workload, checks_budgets: bool) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-fn emulate(target: &str, workload: &Path) -> io::Result<Vec<Counts>> {
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--locked", "--release", "--target", target, "--target-dir"])
-        .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cross"))
-        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("device"))
-        .env("WORKLOAD", workload)
-        .stderr(Stdio::inherit())
-        .output()?;
-    let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "the program for {target} failed");
-    let count = |cell: &str| {
-        let (call, count) = cell.split_once('=')?;
-        Some((call.to_owned(), count.parse().ok()?))
-    };
-    Ok(printed.lines().map(|line| line.split('\t').filter_map(count).collect()).collect())
 }
 
 fn report(board: &str, sites: &[Packed<'_>], counts: &[Counts]) {
@@ -101,17 +83,25 @@ fn report(board: &str, sites: &[Packed<'_>], counts: &[Counts]) {
     let best_peer = |counts: &Counts| {
         PEERS.iter().filter_map(|&peer| counts.get(peer).copied()).fold(f64::INFINITY, f64::min)
     };
-    println!("\n{board:32}instructions: all, literal, wildcard | times fewer than the best peer");
-    let calls = BUDGETS.iter().map(|(call, _)| call).chain(&PEERS);
-    for &call in calls.filter(|&&call| counts[0].contains_key(call)) {
-        let ratio = |counts: &Counts| best_peer(counts) / counts[call];
+    let print_ratios = |call: &str, ratio: &dyn Fn(&Counts) -> f64| {
         let mut each = Vec::from_iter(counts.iter().map(ratio).zip(sites.iter().map(|it| it.file)));
         let [least, most] = [0.0, 1.0].map(|share| quantile(&mut each, share).0);
         let ahead = each.iter().filter(|(ratio, _)| *ratio > 1.0).count();
+        let ratios = means(ratio).map(|it| format!("{it:7.2}")).concat();
+        println!("{call:32}{ratios}  ({least:.2} to {most:.1}), ahead in {ahead}");
+    };
+    let ours = BUDGETS.map(|(call, _)| call);
+    println!("\n{board:32}instructions: all, literal, wildcard, worst file");
+    let calls = ours.into_iter().chain(PEERS).chain([CAREFUL_PEER]);
+    for call in calls.filter(|&call| counts[0].contains_key(call)) {
         let instructions = means(&|counts| counts[call]).map(|it| format!("{it:8.0}")).concat();
-        let ratios = means(&ratio).map(|it| format!("{it:7.2}")).concat();
-        println!("{call:32}{instructions} |{ratios}  ({least:.2} to {most:.1}), ahead in {ahead}");
+        let worst = counts.iter().map(|counts| counts[call]).fold(0.0, f64::max);
+        println!("{call:32}{instructions}{worst:8.0}");
     }
+    println!("times fewer than the best peer");
+    ours.iter().for_each(|&call| print_ratios(call, &|counts| best_peer(counts) / counts[call]));
+    println!("times fewer than {CAREFUL_PEER}");
+    ours.iter().for_each(|&call| print_ratios(call, &|counts| counts[CAREFUL_PEER] / counts[call]));
 }
 
 /// It is `None` if one of the matchers can't hold the site's rules.
@@ -146,11 +136,19 @@ fn pack<'w>(file: &'w str, text: &[u8], paths: &[String]) -> Option<Packed<'w>> 
         queries(&|path| link(&format!("https://www.example.com{path}"))),
         queries(&|path| with_verdict(agent.allows_as_sent(path), path.as_bytes())),
         queries(&|path| with_verdict(agent.allows_as_sent(path), &canonical(path))),
+        queries(&|path| with_verdict(agent.allows(path) && is_plain(path), path.as_bytes())),
         dense_dfa(&rules)?,
     ]);
     let has_wildcards = rules.iter().any(|rule| rule.pattern.tokens.contains(&STAR));
     let fits = fixed.is_exact() && rules.len() <= MAX_RULES && bytes.len() <= MAX_SITE_LEN;
-    fits.then_some(Packed { file, has_wildcards, bytes })
+    let table = without_prefilters(with_dfa.table());
+    fits.then_some(Packed { file, has_wildcards, bytes, table, queries: parts([queries(&link)]) })
+}
+
+/// Whether the careful list judges `link`. It refuses any other.
+fn is_plain(link: &str) -> bool {
+    let is_canonical = naive::path(link.as_bytes(), Dialect::Standard) == link.as_bytes();
+    is_canonical && !link.contains('%') && !link.contains("/.") && !link.starts_with("//")
 }
 
 /// regex-automata's DFA of `rules`. Of several patterns that match, it reports the first.
@@ -176,15 +174,4 @@ fn dense_dfa(rules: &[&Rule<'_>]) -> Option<Vec<u8>> {
 
 fn with_verdict(allows: bool, text: &[u8]) -> Vec<u8> {
     [&[allows.into()], text].concat()
-}
-
-/// Each part after its length, and padded to a multiple of four bytes.
-fn parts(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
-    let mut out = Vec::new();
-    for part in parts {
-        out.extend((part.as_ref().len() as u32).to_le_bytes());
-        out.extend(part.as_ref());
-        out.resize(out.len().next_multiple_of(4), 0);
-    }
-    out
 }

@@ -7,14 +7,18 @@ use core::hint::black_box;
 
 use robots_dfa::{Agent, robots};
 
+#[cfg(feature = "dfa")]
 const AGENT: Agent =
     robots!("../../tests/fixtures/sites/shop.txt", agent = "sensorbot", layout = dfa);
-
 #[cfg(feature = "dfa")]
 type Rules = robots_dfa::Dfa<'static>;
 #[cfg(feature = "dfa")]
 static RULES: Rules = AGENT.dfa().unwrap();
 
+/// An agent with a trie links the code for every layout.
+#[cfg(not(feature = "dfa"))]
+const AGENT: Agent =
+    robots!("../../tests/fixtures/sites/shop.txt", agent = "sensorbot", layout = small);
 #[cfg(not(feature = "dfa"))]
 type Rules = Agent<'static>;
 #[cfg(not(feature = "dfa"))]
@@ -22,16 +26,20 @@ static RULES: Rules = AGENT;
 
 #[unsafe(no_mangle)]
 #[inline(never)]
-fn measured(rules: &Rules, url: &[u8]) -> bool {
-    !cfg!(feature = "baseline")
-        && if cfg!(feature = "as-sent") { rules.allows_as_sent(url) } else { rules.allows(url) }
+fn measured(url: &[u8]) -> bool {
+    // The baseline has the table too, so only code is counted.
+    black_box(const { AGENT.table() });
+    if cfg!(feature = "baseline") {
+        return false;
+    }
+    let rules = black_box(&RULES);
+    if cfg!(feature = "as-sent") { rules.allows_as_sent(url) } else { rules.allows(url) }
 }
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     loop {
-        let (rules, url) = black_box((&RULES, b"/".as_slice()));
-        black_box(measured(rules, url));
+        black_box(measured(black_box(b"/")));
     }
 }
 

@@ -8,9 +8,18 @@ use core::time::Duration;
 
 use robots_stream::{FixedRules, Response};
 
+#[cfg(not(feature = "built-in"))]
 type Site = FixedRules<2048>;
+#[cfg(not(feature = "built-in"))]
+const NEW_SITE: Site = FixedRules::new("sensorbot");
 
-const _: () = assert!(size_of::<Site>() <= 2048 + 192);
+#[cfg(feature = "built-in")]
+type Site = FixedRules<2048, robots_dfa::Agent<'static>>;
+#[cfg(feature = "built-in")]
+const NEW_SITE: Site =
+    FixedRules::with_built_in("sensorbot", robots_dfa::robots!("robots.txt", agent = "sensorbot"));
+
+const _: () = assert!(size_of::<FixedRules<2048>>() <= 2048 + 192);
 
 #[inline(never)]
 fn refresh(site: &mut Site, text: &[u8], status: u16, now: &Duration) {
@@ -50,7 +59,7 @@ fn measured(site: &mut Site, text: &[u8], status: u16, now: &Duration) -> bool {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let mut site = const { Site::new("sensorbot") };
+    let mut site = NEW_SITE;
     loop {
         let (site, text, status, now) = black_box((&mut site, b"/".as_slice(), 0, &Duration::ZERO));
         black_box(measured(site, text, status, now));
