@@ -18,6 +18,8 @@ const MAX_REDIRECTS: u32 = 10;
 /// A page that would have to wait longer is postponed.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
 pub enum Outcome {
     Page(Response<Body>),
     /// The URL is the page's, or one that it redirects to.
@@ -56,19 +58,13 @@ impl Crawler {
     }
 
     /// Fetches a page. It follows redirects itself, so that each hop is checked against its own site.
-    pub fn get(&mut self, mut url: Url) -> Result<Outcome, Box<dyn Error>> {
+    pub fn get(&mut self, mut url: Url) -> Result<Outcome> {
         for _ in 0..=MAX_REDIRECTS {
             let address = robots_url(url.as_str()).ok_or("the URL has no host")?.to_string();
             let site = self.sites.entry(address.clone()).or_default();
             if site.rules.is_due(self.started.elapsed()) {
-                let reply = fetch_rules(&self.client, &address, site.rules.etag());
-                let fetch = reply.as_ref().map_or(Fetch::FAILED, |reply| {
-                    let fetch = Fetch::new(reply.status().as_u16(), reply.body());
-                    reply
-                        .headers()
-                        .iter()
-                        .fold(fetch, |fetch, (name, value)| fetch.header(name, value))
-                });
+                let reply = fetch_rules(&self.client, address.parse()?, site.rules.etag());
+                let fetch = reply.as_ref().map_or(Fetch::FAILED, |it| fetch_of(it, it.body()));
                 site.rules.update(&self.compiler, fetch, self.started.elapsed());
             }
 
@@ -82,12 +78,15 @@ impl Crawler {
                 return Ok(Outcome::Postponed(url, wait));
             }
             std::thread::sleep(wait);
-            site.next_page_at = now + wait + site.rules.agent().crawl_delay().unwrap_or_default();
+            let response = self.client.get(url.as_str()).call();
+            // A request may take long to arrive, so the pause counts from its answer.
+            let delay = site.rules.agent().crawl_delay().unwrap_or_default();
+            let pause = response.as_ref().map_or(Duration::ZERO, pause_after);
+            site.next_page_at = self.started.elapsed() + delay.max(pause);
 
-            let response = self.client.get(url.as_str()).call()?;
-            match response.headers().get("Location").filter(|_| response.status().is_redirection())
-            {
-                Some(location) => url = url.join(str::from_utf8(location.as_bytes())?)?,
+            let response = response?;
+            match redirect_of(&response, &url)? {
+                Some(next) => url = next,
                 None => return Ok(Outcome::Page(response)),
             }
         }
@@ -95,18 +94,55 @@ impl Crawler {
     }
 }
 
+/// It follows redirects itself too, because ureq refuses a `Location` in raw UTF-8.
 fn fetch_rules(
     client: &ureq::Agent,
-    address: &str,
+    mut url: Url,
     etag: Option<&str>,
-) -> Result<Response<Vec<u8>>, ureq::Error> {
-    let request =
-        etag.into_iter().fold(client.get(address), |it, etag| it.header("If-None-Match", etag));
-    let (head, body) = request.config().max_redirects(MAX_REDIRECTS).build().call()?.into_parts();
-    // One byte more than the limit shows that the body was cut.
-    let mut bytes = Vec::new();
-    body.into_reader().take(LIMIT as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(Response::from_parts(head, bytes))
+) -> Result<Response<Vec<u8>>> {
+    for _ in 0..=MAX_REDIRECTS {
+        let request = client.get(url.as_str());
+        let response =
+            etag.into_iter().fold(request, |it, tag| it.header("If-None-Match", tag)).call()?;
+        if let Some(next) = redirect_of(&response, &url)? {
+            url = next;
+            continue;
+        }
+        let (head, body) = response.into_parts();
+        // One byte more than the limit shows that the body was cut.
+        let mut bytes = Vec::new();
+        body.into_reader().take(LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+        return Ok(Response::from_parts(head, bytes));
+    }
+    Err("robots.txt redirects too often".into())
+}
+
+fn redirect_of(response: &Response<Body>, url: &Url) -> Result<Option<Url>> {
+    match response.headers().get("Location").filter(|_| response.status().is_redirection()) {
+        Some(location) => Ok(Some(url.join(str::from_utf8(location.as_bytes())?)?)),
+        None => Ok(None),
+    }
+}
+
+fn fetch_of<'b, B>(response: &Response<B>, body: &'b [u8]) -> Fetch<'b> {
+    let fetch = Fetch::new(response.status().as_u16(), body);
+    response.headers().iter().fold(fetch, |fetch, (name, value)| fetch.header(name, value))
+}
+
+/// For how long a page's response asks the crawler to stay away.
+fn pause_after(response: &Response<Body>) -> Duration {
+    let retry_after = response.headers().get("Retry-After");
+    let seconds = retry_after.and_then(|value| value.to_str().ok()?.parse::<u16>().ok());
+    match (response.status().as_u16(), seconds) {
+        (429 | 503, Some(seconds)) => Duration::from_secs(seconds.into()),
+        (429 | 503, None) => {
+            // `CachedRobots` reads the header's other forms, and waits for a minute if it has none.
+            let mut site = CachedRobots::new();
+            site.update(&Compiler::new(), fetch_of(response, b""), Duration::ZERO);
+            site.due_at()
+        }
+        _ => Duration::ZERO,
+    }
 }
 
 #[cfg(test)]
@@ -117,8 +153,9 @@ mod tests {
 
     use super::*;
 
-    /// A server that gives these replies in turn. Returns its address, and the head of each request.
-    fn serve(replies: Vec<(u16, String, &'static str)>) -> (Url, Receiver<String>) {
+    /// A server that gives these replies in turn. Returns its address, and the head of each request with the
+    /// time of its reply.
+    fn serve(replies: Vec<(u16, String, &'static str)>) -> (Url, Receiver<(String, Instant)>) {
         let server = TcpListener::bind("127.0.0.1:0").unwrap();
         let (log, requests) = channel();
         let address = format!("http://{}/", server.local_addr().unwrap()).parse().unwrap();
@@ -126,8 +163,11 @@ mod tests {
             for ((status, header, body), stream) in
                 replies.into_iter().zip(server.incoming().flatten())
             {
-                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-                log.send(Vec::from_iter(lines.take_while(|it| !it.is_empty())).join("\n")).unwrap();
+                let lines = BufReader::new(&stream).lines().map_while(std::io::Result::ok);
+                let request = Vec::from_iter(lines.take_while(|it| !it.is_empty())).join("\n");
+                // A page is slow, so that a pause which counts from its request would be too short.
+                std::thread::sleep(Duration::from_millis(if body == "page" { 200 } else { 0 }));
+                log.send((request, Instant::now())).unwrap();
                 let head =
                     format!("{header}\r\nConnection: close\r\nContent-Length: {}", body.len());
                 write!(&stream, "HTTP/1.1 {status} X\r\n{head}\r\n\r\n{body}").unwrap();
@@ -141,7 +181,7 @@ mod tests {
         let rules = "User-agent: FooBot\nDisallow: /private";
         let (other, other_requests) = serve(vec![(200, "Server: x".into(), rules)]);
         let (site, requests) = serve(vec![
-            (301, "Location: /moved.txt".into(), ""),
+            (301, "Location: /règles.txt".into(), ""),
             (200, "ETag: \"v1\"".into(), rules),
             (302, format!("Location: {other}x/../private"), ""),
             (304, "Server: x".into(), ""),
@@ -168,11 +208,31 @@ mod tests {
         assert!(matches!(a_day_later(), Outcome::Page(page) if page.status() == 200));
         assert!(matches!(a_day_later(), Outcome::Postponed(_, wait) if wait.as_secs() > 7000));
 
-        let heads = Vec::from_iter(requests.try_iter().chain(other_requests.try_iter()));
+        let heads = Vec::from_iter(
+            requests.try_iter().chain(other_requests.try_iter()).map(|(head, _)| head),
+        );
         assert!(
             heads.len() == 7 && heads.iter().all(|head| head.contains(USER_AGENT)),
             "{heads:?}"
         );
+        assert!(heads[1].starts_with("GET /r%C3%A8gles.txt "), "{heads:?}");
         assert!(heads[3].contains("if-none-match: \"v1\""), "{heads:?}");
+    }
+
+    #[test]
+    fn the_site_sees_the_pause_that_it_asks_for() {
+        let dates =
+            "Date: Tue, 01 Dec 2026 10:00:00 GMT\r\nRetry-After: Tue, 01 Dec 2026 16:00:00 GMT";
+        let (site, requests) = serve(vec![
+            (200, "Server: x".into(), "User-agent: *\nCrawl-delay: 0.3"),
+            (200, "Server: x".into(), "page"),
+            (429, "Retry-After: 1".into(), ""),
+            (503, dates.into(), ""),
+        ]);
+        let mut crawler = Crawler::new();
+        let outcomes = [(); 4].map(|()| crawler.get(site.clone()).unwrap());
+        assert!(matches!(outcomes[3], Outcome::Postponed(_, wait) if wait.as_secs() > 5 * 3600));
+        let times = Vec::from_iter(requests.try_iter().map(|(_, at)| at));
+        assert!((times[2] - times[1]).as_millis() >= 300 && (times[3] - times[2]).as_secs() >= 1);
     }
 }
