@@ -93,6 +93,9 @@ fn headers_set_the_wait() {
         (200, "Retry-After", "7200", 24 * HOUR),
         (200, "cache-control", "public, s-maxage=1, Max-Age=\"600\"", 10 * MINUTE),
         (200, "Cache-Control", "max-age=soon", 24 * HOUR),
+        (200, "Cache-Control", "no-cache", MINUTE),
+        (200, "Cache-Control", "max-age=600, No-Store", MINUTE),
+        (200, "Cache-Control", "no-cache=\"Set-Cookie\"", 24 * HOUR),
     ] {
         let fetch = Fetch::new(status, TEXT).header(name, value);
         assert_eq!(after(&[(fetch, Duration::ZERO)]).due_at(), wait, "{value}");

@@ -136,6 +136,42 @@ fn of_several_waits_the_longest_holds() {
 }
 
 #[test]
+fn a_retry_after_is_a_number_or_a_date_and_only_a_host_has_a_calendar() {
+    const DATE: &str = "Tue, 01 Dec 2026 10:00:00 GMT";
+    // The response's date, its `Retry-After`, and the waits of `CachedRobots` and of `FixedRules`.
+    for (date, value, waits) in [
+        (DATE, "Tue, 01 Dec 2026 16:00:00 GMT", [6 * 3600, 3600]),
+        (DATE, "Tue, 01 Dec 2026 10:00:03 GMT", [60, 3600]),
+        (DATE, "Mon, 30 Nov 2026 16:00:00 GMT", [60, 3600]),
+        (DATE, "Fri, 31 Dec 9999 23:59:59 GMT", [DAY, 3600]),
+        (DATE, "Tue, 01 Dec 2026 10:02:00 GMT, 100, Tue, 01 Dec 2026 10:05:00 GMT", [300, 3600]),
+        (DATE, "Tuesday, 01-Dec-26 16:00:00 GMT", [3600; 2]),
+        (DATE, "Tue Dec  1 16:00:00 2026", [3600; 2]),
+        ("", "Tue, 01 Dec 2026 16:00:00 GMT", [3600; 2]),
+        ("Tue Dec  1 10:00:00 2026", "Tue, 01 Dec 2026 16:00:00 GMT", [3600; 2]),
+        ("Thu, 31 Dec 2026 23:59:00 GMT", "Fri, 01 Jan 2027 00:01:01 GMT", [121, 3600]),
+        ("Sun, 28 Feb 2027 23:00:00 GMT", "Mon, 01 Mar 2027 01:00:00 GMT", [7200, 3600]),
+        ("Tue, 29 Feb 2028 23:00:00 GMT", "Wed, 01 Mar 2028 01:00:00 GMT", [7200, 3600]),
+        ("Sun, 28 Feb 2100 23:00:00 GMT", "Mon, 01 Mar 2100 01:00:00 GMT", [7200, 3600]),
+        ("Fri, 31 Jul 2026 23:00:00 GMT", "Sat, 01 Aug 2026 01:00:00 GMT", [7200, 3600]),
+        ("Wed, 30 Sep 2026 23:00:00 GMT", "Thu, 01 Oct 2026 01:00:00 GMT", [7200, 3600]),
+        (DATE, "-5", [60; 2]),
+        (DATE, "soon", [60; 2]),
+        (DATE, "2026-12-01T16:00:00Z", [60; 2]),
+        (DATE, "90.5", [91; 2]),
+        (DATE, "90.000", [90; 2]),
+        (DATE, "90.5.5", [60; 2]),
+    ] {
+        for headers in
+            [[("Date", date), ("Retry-After", value)], [("Retry-After", value), ("date", date)]]
+        {
+            let found = Site::new(true).take(503, &headers, b"", DAY);
+            assert_eq!(found, waits.map(|wait| (Closed, wait)), "{value}");
+        }
+    }
+}
+
+#[test]
 fn thirty_days_of_refusals_forget_the_file() {
     let rows: [(u16, Headers, &[u8], _); 5] = [
         (403, &[], b"", Open),

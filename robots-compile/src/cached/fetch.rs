@@ -3,7 +3,9 @@
 use core::fmt;
 
 use robots_stream::internal::etag::ETag;
-use robots_stream::internal::head::Head;
+use robots_stream::internal::head::{Head, WAIT_FOR_A_DATE, items};
+
+use super::date;
 
 /// A longer `ETag` is not kept, so its file is fetched anew each time.
 pub const MAX_ETAG_LEN: usize = 255;
@@ -26,13 +28,17 @@ pub const MAX_ETAG_LEN: usize = 255;
 #[must_use]
 pub struct Fetch<'b> {
     pub(super) head: Head,
+    /// The response's `Date`, and the latest `Retry-After` that is a date.
+    sent_at: Option<u64>,
+    retry_at: Option<u64>,
     pub(super) etag: ETag<MAX_ETAG_LEN>,
     pub(super) body: &'b [u8],
 }
 
 impl<'b> Fetch<'b> {
     /// No whole response came: the connection failed, or the body broke off.
-    pub const FAILED: Self = Self { head: Head::new(0), etag: ETag::NONE, body: &[] };
+    pub const FAILED: Self =
+        Self { head: Head::new(0), sent_at: None, retry_at: None, etag: ETag::NONE, body: &[] };
 
     /// The last response, after at least five redirects have been followed.
     ///
@@ -45,10 +51,38 @@ impl<'b> Fetch<'b> {
     /// Takes a header of the response. Give it all of them: it reads those about caching, the body's
     /// length and bot walls.
     pub fn header(mut self, name: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> Self {
-        self.head.read_header(name.as_ref(), value.as_ref());
-        self.head.read_cache_control(name.as_ref(), value.as_ref());
-        self.etag.read_header(name.as_ref(), value.as_ref());
+        let name = name.as_ref();
+        let value = value.as_ref();
+        if name.eq_ignore_ascii_case(b"date") {
+            self.sent_at = items(value).find_map(date::seconds);
+        } else if name.eq_ignore_ascii_case(b"retry-after") {
+            for item in items(value) {
+                match date::seconds(item) {
+                    Some(date) => self.retry_at = self.retry_at.max(Some(date)),
+                    None => self.head.read_header(name, item),
+                }
+            }
+        } else {
+            self.head.read_header(name, value);
+            self.head.read_cache_control(name, value);
+            self.etag.read_header(name, value);
+        }
         self
+    }
+
+    /// The head, with a date in `Retry-After` counted from the response's `Date`. The caller's clock may
+    /// have any epoch, so it can't serve for that.
+    pub(super) fn dated_head(&self) -> Head {
+        let wait = match (self.retry_at, self.sent_at) {
+            (None, _) => 0,
+            (Some(_), None) => WAIT_FOR_A_DATE,
+            (Some(end), Some(start)) => {
+                u32::try_from(end.saturating_sub(start)).unwrap_or(u32::MAX)
+            }
+        };
+        let mut head = self.head;
+        head.retry_after = head.retry_after.max(wait);
+        head
     }
 
     /// Says that the site may have a last file which could not be loaded. The npm package needs this.
@@ -62,7 +96,7 @@ impl<'b> Fetch<'b> {
 impl fmt::Debug for Fetch<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fetch")
-            .field("head", &self.head)
+            .field("head", &self.dated_head())
             .field("body_len", &self.body.len())
             .field("etag", &self.etag.as_str())
             .finish()

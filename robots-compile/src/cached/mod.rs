@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+mod date;
 mod fetch;
 mod stored;
 
@@ -126,7 +127,7 @@ impl CachedRobots {
             self.notices = Box::new([Notice::Failed(error)]);
             Answer::Failure
         });
-        let unsettled = self.schedule.begin(&fetch.head, now);
+        let unsettled = self.schedule.begin(&fetch.dated_head(), now);
         self.schedule.settle(unsettled, answer);
         if self.schedule.last != Last::File {
             self.file = None;

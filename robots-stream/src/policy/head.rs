@@ -2,8 +2,9 @@
 
 use crate::syntax::delay::number;
 
-/// A device may have no calendar, so a `Retry-After` that is a date counts as this many seconds.
-const WAIT_FOR_A_DATE: u32 = 60 * 60;
+/// A `Retry-After` that is a date counts as this many seconds, unless the caller works the date out. A device
+/// links no calendar.
+pub const WAIT_FOR_A_DATE: u32 = 60 * 60;
 
 /// Cloudflare and AWS WAF add these to a response that they give in the site's place.
 const CHALLENGE_HEADERS: [&str; 2] = ["cf-mitigated", "x-amzn-waf-action"];
@@ -41,9 +42,7 @@ impl Head {
         let is_named = |known: &str| name.eq_ignore_ascii_case(known.as_bytes());
         let value = value.trim_ascii();
         if is_named("retry-after") {
-            // The comma in a date splits it too. Each of its parts then counts as a date.
-            let waits = items(value).map(|item| number(item.iter()).unwrap_or(WAIT_FOR_A_DATE));
-            self.retry_after = waits.fold(self.retry_after, u32::max);
+            self.retry_after = items(value).filter_map(wait).fold(self.retry_after, u32::max);
         } else if is_named("content-length") {
             let lengths = items(value).filter_map(|item| number(item.iter()));
             self.content_length = lengths.fold(self.content_length, u32::max);
@@ -71,11 +70,30 @@ impl Head {
 }
 
 /// A header that is sent twice may arrive as one, with a comma between its values.
-fn items(value: &[u8]) -> impl Iterator<Item = &[u8]> {
+/// The comma of a date splits it too, and leaves the day of the week as an item of its own.
+pub fn items(value: &[u8]) -> impl Iterator<Item = &[u8]> {
     value.split(|&byte| byte == b',').map(<[u8]>::trim_ascii)
 }
 
+/// The seconds of one `Retry-After`, rounded up. It is `None` unless that is a number or a date.
+fn wait(item: &[u8]) -> Option<u32> {
+    // Each of HTTP's three forms of a date ends in a time, and then in `GMT` or the year.
+    if let [.., b' ', _, _, b':', _, _, b':', _, _, b' ', b'G', b'M', b'T']
+    | [.., b' ', _, _, b':', _, _, b':', _, _, b' ', b'0'..=b'9', _, _, _] = item
+    {
+        return Some(WAIT_FOR_A_DATE);
+    }
+    let mut parts = item.splitn(2, |&byte| byte == b'.');
+    let whole = number(parts.next()?.iter())?;
+    let fraction = number(parts.next().unwrap_or_default().iter())?;
+    Some(whole.saturating_add(fraction.min(1)))
+}
+
 fn max_age(directive: &[u8]) -> Option<u32> {
+    // With a value, `no-cache` is only about the fields that it names.
+    if directive.eq_ignore_ascii_case(b"no-cache") || directive.eq_ignore_ascii_case(b"no-store") {
+        return Some(0);
+    }
     let (name, value) = directive.split_first_chunk::<8>()?;
     let ([b'"', digits @ .., b'"'] | digits) = value;
     number(digits.iter()).filter(|_| name.eq_ignore_ascii_case(b"max-age="))
