@@ -58,7 +58,7 @@ use_node "$current"
 with_packages keyv@6 vite@8 astro@7 @astrojs/node@11 @sveltejs/{kit@3,vite-plugin-svelte@7,adapter-node@6,adapter-static@4} \
     nuxt@4 vitepress@1 laravel-vite-plugin@3 @react-router/{dev,node}@8 react-router@8 react{,-dom}@19 isbot@5 \
     undici-8@npm:undici@8 @types/node@24
-only_node node --test --test-reporter=spec {broken-body,crawler,frameworks,like-fetch,polite,queue,serve,store,vite}.test.mjs
+only_node node --test --test-reporter=spec {broken-body,crawler,frameworks,like-fetch,pace,polite,queue,serve,store,vite}.test.mjs
 only_node npm install --silent --prefix types typescript@7
 only_node types/node_modules/.bin/tsc --noEmit --strict --exactOptionalPropertyTypes --module nodenext --types node types/program.mts
 

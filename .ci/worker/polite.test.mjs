@@ -14,15 +14,17 @@ export default {
     const client = url.endsWith("/fresh") ? politeFetch({ agent: "FooBot", store }) : get;
     const page = client(headers.get("Page")).catch((error) => new Response(error.reason ?? error.stack));
     if (!url.endsWith("/leave")) return page;
-    await scheduler.wait(10);
+    await scheduler.wait(Number(headers.get("Stay")));
     return new Response("left");
   },
 };`;
 
 test("a Worker fetches the rules once, obeys them after a redirect too, and keeps them in KV", async (t) => {
   const seen = [];
+  let isSlow = false;
   const site = createServer(({ url, headers }, response) => {
     seen.push(`${headers["user-agent"]} ${url}`);
+    if (url === "/hangs" || (isSlow && url === "/robots.txt")) return;
     if (url === "/moved") response.writeHead(302, { Location: "/private" });
     const rules = "User-agent: *\nDisallow: /private\nCrawl-delay: 1.5";
     response.end(url === "/robots.txt" ? rules : "page");
@@ -36,8 +38,8 @@ test("a Worker fetches the rules once, obeys them after a redirect too, and keep
   );
   const worker = await startWorker("polite.toml");
   t.after(() => worker.dispose());
-  const ask = async (path, route = "") => {
-    const headers = { Page: `http://127.0.0.1:${site.address().port}${path}` };
+  const ask = async (path, route = "", { stay = 10, host = "127.0.0.1" } = {}) => {
+    const headers = { Page: `http://${host}:${site.address().port}${path}`, Stay: `${stay}` };
     return (await worker.fetch(`http://example.com/${route}`, { headers })).text();
   };
   assert.deepEqual(await Promise.all(["/a", "/private", "/moved"].map((it) => ask(it))), [
@@ -51,4 +53,15 @@ test("a Worker fetches the rules once, obeys them after a redirect too, and keep
   // The first of these is left behind in the queue when its request ends, and the others wait behind it.
   assert.equal(await ask("/left", "leave"), "left");
   assert.deepEqual(await Promise.all(["/b", "/c"].map((it) => ask(it))), ["page", "page"]);
+
+  // These two are dropped while they have their site's turn, and while they fetch another site's rules.
+  assert.equal(await ask("/hangs", "leave", { stay: 3000 }), "left");
+  assert.deepEqual([seen.at(-1), await ask("/d")], ["FooBot /hangs", "page"]);
+  isSlow = true;
+  assert.equal(await ask("/e", "leave", { stay: 1000, host: "localhost" }), "left");
+  isSlow = false;
+  assert.deepEqual(
+    [seen.at(-1), await ask("/e", "", { host: "localhost" })],
+    ["FooBot /robots.txt", "page"],
+  );
 });

@@ -138,6 +138,9 @@ test("a mistake in the options is an error at once", () => {
     { timout: 1 },
     { minDelay: "1" },
     { maxWait: -1 },
+    { concurrency: 0 },
+    { concurrency: 1.5 },
+    { concurrency: "2" },
     { fetch: {} },
     { store: { get() {} } },
   ]) {
@@ -179,7 +182,7 @@ test("a page's Retry-After holds its site's later requests, for up to a day", as
     [429, "120,7200", 7200],
     [503, ["120", date], 7200],
     [500, "120"],
-    [429, "soon"],
+    [503, "soon"],
   ]) {
     const { url, log } = await site(RULES, (_, response) =>
       response.writeHead(status, { "Retry-After": value }).end(),

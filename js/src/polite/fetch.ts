@@ -6,10 +6,9 @@ import { RulesCache } from "./cache.js";
 import type { Caller } from "./download.js";
 import { RobotsError } from "./error.js";
 import { checkIntegrity } from "./integrity.js";
-import { Paces, retryAfter } from "./pace.js";
+import { Paces } from "./pace.js";
 import { checkScheme, follow, type Hop } from "./redirects.js";
 import { isRequest, policiesOf, readCall } from "./request.js";
-import type { SiteRules } from "./rules.js";
 import { type PoliteOptions, settingsOf } from "./settings.js";
 
 export interface PoliteFetch {
@@ -36,20 +35,21 @@ const requestsOfBody = new WeakMap<object, unknown[]>();
 /** Makes a `fetch` that checks each request against its site's robots.txt. It throws if an option is invalid. */
 export function politeFetch(options: PoliteOptions): PoliteFetch {
   const settings = settingsOf(options);
-  const paces = new Paces();
+  const paces = new Paces(settings);
   const sites = new RulesCache(settings, (origin, until) => paces.of(origin).hold(until));
 
-  /** Resolves when `url` may be sent. */
-  async function admit({ origin, href: url }: URL, caller: Caller): Promise<void> {
-    const delayBy = (rules: SiteRules) => {
+  /** Calls `send` once the site's rules and its pace allow `url`. */
+  function visit({ origin, href: url }: URL, caller: Caller, send: () => Promise<Response>) {
+    const check = async () => {
+      const rules = await sites.refreshed(origin, caller);
       if (rules.allows(url))
         return Math.max(rules.cached.agent().crawlDelay() ?? 0, settings.minDelay);
       throw new RobotsError(url, "its site's robots.txt disallows it", { reason: "disallowed" });
     };
-    const check = async () => delayBy(await sites.refreshed(origin, caller));
+    const pace = paces.of(origin);
     // A URL that is disallowed fails at once, and does not wait for its turn.
-    if (!paces.of(origin).isHeld || sites.fresh(origin)) await check();
-    await paces.of(origin).admit({ url, signal: caller.signal, maxWait: settings.maxWait, check });
+    const checkEarly = async () => (!pace.isHeld || sites.fresh(origin)) && check();
+    return pace.visit({ url, signal: caller.signal, checkEarly, check, send });
   }
 
   async function get(input: Url, init?: RequestInit | null): Promise<Response> {
@@ -60,21 +60,22 @@ export function politeFetch(options: PoliteOptions): PoliteFetch {
     headers.set("User-Agent", settings.userAgent);
     // As with `fetch`, a stream is sent as it comes, and any other body can be sent again.
     const isStream = request.body === null || Symbol.asyncIterator in Object(init?.body);
-    const body = isStream ? request.body : await request.arrayBuffer();
+    const body = isStream ? request.body : request.arrayBuffer();
+    // The call must take its place before its body is read. If it is refused first, nothing awaits that.
+    if (body instanceof Promise) body.catch(() => {});
     const first = { url: checkScheme(new URL(request.url)), method, headers, body };
     const shared = {
       ...extras,
       ...policiesOf(request),
       ...({ redirect: "manual", integrity: "", duplex: "half" } as const),
     };
-    const send = async ({ url, ...hop }: Hop) => {
-      await admit(url, callerOf(hop.headers, signal, init));
-      signal.throwIfAborted();
-      const target = original && url === first.url ? original : url.href;
-      const response = await settings.send(target, { ...shared, ...hop });
-      paces.of(url.origin).hold(retryAfter(response));
-      return response;
-    };
+    const send = ({ url, ...hop }: Hop) =>
+      visit(url, callerOf(hop.headers, signal, init), async () => {
+        const body = await hop.body;
+        signal.throwIfAborted();
+        const target = original && url === first.url ? original : url.href;
+        return settings.send(target, { ...shared, ...hop, body });
+      });
     const response = await (redirect === "manual"
       ? send(first)
       : follow(first, redirect === "error" ? 0 : MAX_REDIRECTS, send));

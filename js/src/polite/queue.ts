@@ -1,60 +1,80 @@
-// A first-in, first-out queue of calls. Only the first one runs, so only that one needs a timer.
+// A first-in, first-out queue of calls. Only the first one is let on, so only that one needs a timer.
 
-import { now, unlessAborted } from "./waiting.js";
+import { now } from "./waiting.js";
 
-interface Waiter {
-  readonly start: () => void;
-  /** When its request was last known to be running. */
+/** A call's place. It must always be left. */
+export interface Place {
+  /** Resolves once all earlier calls are running or have left, and fewer than the limit are running. */
+  readonly reached: Promise<void>;
+  /** Counts the call as running, which lets the next one on if the limit allows. */
+  readonly run: () => void;
+  readonly leave: () => void;
+}
+
+interface Member {
+  readonly reach: () => void;
+  /** When its request was last known to be alive. */
   seenAt: number;
 }
 
 const IS_WORKER =
   (globalThis as { navigator?: { userAgent?: string } }).navigator?.userAgent ===
   "Cloudflare-Workers";
-/** In a Worker, a waiter that has not been seen for this many seconds has lost its request. */
+/** In a Worker, a member that has not been seen for this many seconds has lost its request. */
 const LOST_AFTER = 5;
 
 export class Queue {
   /** A Set keeps the order of insertion. */
-  readonly #waiters = new Set<Waiter>();
+  readonly #waiting = new Set<Member>();
+  readonly #running = new Set<Member>();
+
+  constructor(private readonly limit = 1) {}
 
   get isEmpty(): boolean {
-    return this.#waiters.size === 0;
+    return this.#waiting.size + this.#running.size === 0;
   }
 
-  /** Runs `work` once all earlier calls have ended. A call that is aborted gives up its place. */
-  async run(signal: AbortSignal | undefined, work: () => Promise<void>): Promise<void> {
-    let start = () => {};
-    const started = new Promise<void>((resolve) => {
-      start = resolve;
+  join(): Place {
+    let reach = () => {};
+    const reached = new Promise<void>((resolve) => {
+      reach = resolve;
     });
-    const waiter = { start, seenAt: now() };
+    const member = { reach, seenAt: now() };
     // A Worker ends a request that has no timer or I/O of its own, and runs no `finally` in a request
-    // that its client has dropped. So there each waiter has a timer, which looks after the first.
-    const pulse = IS_WORKER ? setInterval(() => this.#dropIfLost(waiter), 1000) : undefined;
-    this.#waiters.add(waiter);
-    this.#first()?.start();
-    try {
-      await unlessAborted(started, signal);
-      await work();
-    } finally {
-      if (pulse !== undefined) clearInterval(pulse);
-      this.#leave(waiter);
-    }
+    // that its client has dropped. So there each member has a timer, which looks after those at the front.
+    const pulse = IS_WORKER ? setInterval(() => this.#dropLost(member), 1000) : undefined;
+    this.#waiting.add(member);
+    this.#advance();
+    return {
+      reached,
+      run: () => {
+        this.#waiting.delete(member);
+        this.#running.add(member);
+        this.#advance();
+      },
+      leave: () => {
+        if (pulse !== undefined) clearInterval(pulse);
+        this.#remove(member);
+      },
+    };
   }
 
-  #first(): Waiter | undefined {
-    return this.#waiters.values().next().value;
+  #advance(): void {
+    const [first] = this.#waiting;
+    if (this.#running.size < this.limit) first?.reach();
   }
 
-  #leave(waiter: Waiter): void {
-    this.#waiters.delete(waiter);
-    this.#first()?.start();
+  #remove(member: Member): void {
+    this.#waiting.delete(member);
+    this.#running.delete(member);
+    this.#advance();
   }
 
-  #dropIfLost(witness: Waiter): void {
+  #dropLost(witness: Member): void {
     witness.seenAt = now();
-    const first = this.#first();
-    if (first && first.seenAt < now() - LOST_AFTER) this.#leave(first);
+    const [first] = this.#waiting;
+    for (const member of [...this.#running, first]) {
+      if (member && member.seenAt < now() - LOST_AFTER) this.#remove(member);
+    }
   }
 }

@@ -5,7 +5,7 @@ export interface Hop {
   readonly url: URL;
   readonly method: string;
   readonly headers: Headers;
-  readonly body: ArrayBuffer | ReadableStream | null;
+  readonly body: Promise<ArrayBuffer> | ReadableStream | null;
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];

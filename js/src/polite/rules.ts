@@ -1,23 +1,24 @@
 // One site's rules, from the store or from the site.
 
-import { CachedRobots, type Fetch } from "../cached.js";
+import { CachedRobots } from "../cached.js";
 import { type Caller, download } from "./download.js";
-import { RobotsError, UnfitClientError } from "./error.js";
+import { RobotsError } from "./error.js";
 import { Queue } from "./queue.js";
 import type { Settings } from "./settings.js";
-import { load, STORE_TIMEOUT, save } from "./store.js";
-import { now, wait } from "./waiting.js";
+import { load, save } from "./store.js";
+import { now, unlessAborted, wait } from "./waiting.js";
 
-interface Loading {
-  readonly done: Promise<void>;
-  readonly deadline: number;
-  readonly controller: AbortController;
-}
+/**
+ * A fetch of the rules outlasts its callers by this many seconds, so that a series of calls with short
+ * deadlines shares it. It can't go on for ever, because its socket keeps a process alive.
+ */
+const GRACE = 1.5;
 
 export class SiteRules {
   cached: CachedRobots;
-  readonly #callers = new Queue();
-  #loading: Loading | undefined;
+  readonly #queue = new Queue();
+  #callers = 0;
+  #lastCallEndedAt = 0;
   /** What this process last learnt of a fetch, for the error of an unreachable site. */
   #outcome: { readonly why: string; readonly cause?: unknown } | undefined;
 
@@ -28,14 +29,15 @@ export class SiteRules {
     this.cached = new CachedRobots(settings.options);
   }
 
-  /** Gets the rules anew if they are due. Calls at the same time share one fetch, and end in their order. */
+  /** Gets the rules anew if they are due. Calls at the same time share one fetch. */
   async refresh(caller: Caller): Promise<void> {
-    if (!this.cached.isDue() && this.#callers.isEmpty) return;
+    if (!this.cached.isDue()) return;
+    this.#callers += 1;
     try {
-      await this.#callers.run(caller.signal, () => this.#awaitLoad(caller));
+      await unlessAborted(this.#loadInTurn(caller), caller.signal);
     } finally {
-      // Once every caller has aborted, nothing is left to keep the process alive.
-      if (this.#callers.isEmpty) this.#stopLoading();
+      this.#callers -= 1;
+      this.#lastCallEndedAt = now();
     }
   }
 
@@ -59,31 +61,26 @@ export class SiteRules {
     );
   }
 
-  async #awaitLoad(caller: Caller): Promise<void> {
-    if (!this.cached.isDue()) return;
-    if (this.#loading === undefined || this.#loading.deadline < now()) {
-      const controller = new AbortController();
-      const done = this.#load({ ...caller, signal: controller.signal });
-      // A load makes at most two fetches, and three calls of the store.
-      const deadline = now() + 2 * this.settings.timeout + 3 * STORE_TIMEOUT + 1;
-      this.#loading = { done, deadline, controller };
-    }
-    // A Worker drops a fetch when the request that began it ends, so this wait has its own limit.
-    const isDone = await wait(this.#loading.deadline - now(), caller.signal, this.#loading.done);
-    this.#stopLoading();
-    if (!isDone && this.cached.isDue()) {
-      this.cached.update({});
-      this.#outcome = { why: "its fetch did not end" };
-    }
-  }
-
-  #stopLoading(): void {
+  /** The call that starts a load keeps its place until that ends, even if it is aborted. */
+  async #loadInTurn(caller: Caller): Promise<void> {
+    const place = this.#queue.join();
     try {
-      this.#loading?.controller.abort();
-    } catch {
-      // A Worker may not abort what another request began.
+      await unlessAborted(place.reached, caller.signal);
+      if (!this.cached.isDue()) return;
+      const controller = new AbortController();
+      const loaded = this.#load({ ...caller, signal: controller.signal });
+      while (!(await wait(GRACE / 3, undefined, loaded))) {
+        if (this.#callers > 0 || now() < this.#lastCallEndedAt + GRACE) continue;
+        controller.abort();
+        if (!this.cached.isDue()) return;
+        // Without a back-off, each call with a short deadline would ask a slow site again.
+        this.cached.update({});
+        this.#outcome = { why: "every call was aborted before it came" };
+        return;
+      }
+    } finally {
+      place.leave();
     }
-    this.#loading = undefined;
   }
 
   async #load(caller: Caller): Promise<void> {
@@ -94,7 +91,7 @@ export class SiteRules {
       this.#outcome = undefined;
       if (!stored.isDue()) return;
     }
-    const fetched = await this.#fetch(caller);
+    const { fetched, why, ...cause } = await download(origin, this.cached.etag(), caller, settings);
     const mayHaveFile = stored === "failed" || stored === "damaged";
     let updated = CachedRobots.fromBytes(this.cached.toBytes(), settings.options);
     updated.take(fetched, undefined, mayHaveFile);
@@ -107,10 +104,9 @@ export class SiteRules {
       }
     }
     this.cached = updated;
-    if (fetched.status) {
-      const body = fetched.status < 300 ? ` and ${updated.wrongContent ?? "no whole file"}` : "";
-      this.#outcome = { why: `it came with the status ${fetched.status}${body}` };
-    }
+    const { status = 0 } = fetched;
+    const body = status < 300 ? ` and ${updated.wrongContent ?? "no whole file"}` : "";
+    this.#outcome = { why: why ?? `it came with the status ${status}${body}`, ...cause };
     if (stored !== "failed") await save(origin, settings, updated, caller.signal);
   }
 
@@ -118,23 +114,5 @@ export class SiteRules {
   #isBetter(stored: CachedRobots): boolean {
     const own = this.cached;
     return stored.hasFile === own.hasFile ? stored.updatedAt > own.updatedAt : stored.hasFile;
-  }
-
-  async #fetch(caller: Caller): Promise<Fetch> {
-    try {
-      const { fetched, why } = await download(
-        this.origin,
-        this.cached.etag(),
-        caller,
-        this.settings,
-      );
-      if (why) this.#outcome = { why };
-      return fetched;
-    } catch (cause) {
-      // Neither of these is the site's failure.
-      if (caller.signal?.aborted || cause instanceof UnfitClientError) throw cause;
-      this.#outcome = { why: "no whole response came", cause };
-      return {};
-    }
   }
 }

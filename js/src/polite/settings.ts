@@ -21,7 +21,10 @@ export interface PoliteOptions extends Options {
   readonly fetch?: Send | OtherClient | undefined;
   /** Where each site's rules are kept, for later runs and for other processes. */
   readonly store?: Store | undefined;
-  /** The most seconds that one fetch of a robots.txt may take. The default is 30. */
+  /**
+   * The most seconds that one fetch of a robots.txt may take, and that a page may keep its site's later
+   * requests waiting. The default is 30.
+   */
   readonly timeout?: number | undefined;
   /** The seconds between a site's requests if its `Crawl-delay` is less. The default is 0. */
   readonly minDelay?: number | undefined;
@@ -30,6 +33,8 @@ export interface PoliteOptions extends Options {
    * request is `delayed`. The time in a site's queue does not count. The default is 60.
    */
   readonly maxWait?: number | undefined;
+  /** The most requests that one site has yet to answer. Raise it only for a site of your own. The default is 1. */
+  readonly concurrency?: number | undefined;
 }
 
 /** It is given a Request only if the caller gave one. */
@@ -46,6 +51,7 @@ export interface Settings {
   readonly timeout: number;
   readonly minDelay: number;
   readonly maxWait: number;
+  readonly concurrency: number;
 }
 
 export const DAY = 86_400;
@@ -59,6 +65,7 @@ export function settingsOf(given: PoliteOptions): Settings {
     timeout = 30,
     minDelay = 0,
     maxWait = 60,
+    concurrency = 1,
     ...options
   } = given;
   const isWithin = (seconds: unknown, most: number) =>
@@ -68,6 +75,10 @@ export function settingsOf(given: PoliteOptions): Settings {
     [isWithin(timeout, DAY) && timeout > 0, "`timeout` in seconds, up to a day"],
     [isWithin(minDelay, DAY), "`minDelay` in seconds, up to a day"],
     [isWithin(maxWait, Number.POSITIVE_INFINITY), "`maxWait` in seconds"],
+    [
+      concurrency >= 1 && Math.floor(concurrency) === concurrency,
+      "`concurrency` as a whole number, from 1",
+    ],
     [own === undefined || typeof own === "function", "`fetch` as a function"],
     [
       store === undefined || [store?.get, store?.set].every((it) => typeof it === "function"),
@@ -79,7 +90,7 @@ export function settingsOf(given: PoliteOptions): Settings {
   new Headers({ "User-Agent": userAgent ?? options.agent });
   const named = {
     ...options,
-    [OWN_NAMES]: ["userAgent", "fetch", "store", "timeout", "minDelay", "maxWait"],
+    [OWN_NAMES]: ["userAgent", "fetch", "store", "timeout", "minDelay", "maxWait", "concurrency"],
   };
   for (const notice of call("compile", named, "").remarks.notices) warn(notice);
   const send: Send = async (input, init) => {
@@ -100,6 +111,7 @@ export function settingsOf(given: PoliteOptions): Settings {
     timeout,
     minDelay,
     maxWait,
+    concurrency,
   };
 }
 

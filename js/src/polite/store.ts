@@ -5,7 +5,7 @@ import { type Bytes, type Settings, type Store, warn } from "./settings.js";
 import { wait } from "./waiting.js";
 
 /** A store that takes more seconds than this, or than `timeout`, has failed. */
-export const STORE_TIMEOUT = 5;
+const STORE_TIMEOUT = 5;
 
 /** What the store has for a site. After `failed`, it may have rules that did not come. */
 export async function load(
