@@ -15,6 +15,7 @@ use crate::identify;
 use crate::matcher;
 use crate::robots::Robots;
 use crate::url::cursor::hex_digit;
+use crate::url::escaping::Escaping;
 use crate::url::path::Path;
 use crate::url::respell::{self, Respelt};
 use crate::usage::Usage;
@@ -187,34 +188,46 @@ fn broken_on_the_server(agent: &Agent<'_>, url: &[u8], as_sent: Path<'_>) -> Opt
     {
         return None;
     }
-    winner_on_the_server(&agent.view, url)
-        .map_or(Some(Rank::NONE), |rank| (!rank.allows()).then_some(rank))
+    match winners_on_the_server(&agent.view, url) {
+        Some(ranks) => ranks.into_iter().find(|rank| !rank.allows()),
+        None => Some(Rank::NONE),
+    }
 }
 
 /// Whether the trie of `open` matches `url` both as it was sent and as a server reads it, so that
 /// `/ads.txt/../private` is not open.
 fn is_open(open: &View<'_>, url: &[u8]) -> bool {
     matcher::winner(open, Path::of(url, open.place.escaping)) == Rank::FIRST_DISALLOW
-        && winner_on_the_server(open, url) == Some(Rank::FIRST_DISALLOW)
+        && winners_on_the_server(open, url).is_some_and(|it| it.contains(&Rank::FIRST_DISALLOW))
 }
 
-/// The rank that decides `url` as a server reads it, or `None` if the path is too long to tell.
+/// The ranks that decide `url` as a server reads it, or `None` if the path is too long to tell.
 #[inline]
-fn winner_on_the_server(view: &View<'_>, url: &[u8]) -> Option<Rank> {
+fn winners_on_the_server(view: &View<'_>, url: &[u8]) -> Option<[Rank; 2]> {
     // It stays out of line, so that only these requests pay for the buffer.
     #[cold]
     #[inline(never)]
-    fn once_respelt(view: &View<'_>, path: Path<'_>) -> Option<Rank> {
+    fn once_respelt(view: &View<'_>, path: Path<'_>) -> Option<[Rank; 2]> {
         let mut respelt = Respelt::new();
         respell::respell(path, &mut respelt)?;
-        Some(matcher::winner(view, Path::new(&respelt, path.escaping())))
+        Some(in_each_form(view, Path::new(&respelt, path.escaping())))
     }
     let path = Path::on_a_server(url, view.table.canonical_escaping());
     if !respell::is_clean(path.raw()) && respell::needs_respelling(path) {
         once_respelt(view, path)
     } else {
-        Some(matcher::winner(view, path))
+        Some(in_each_form(view, path))
     }
+}
+
+/// The ranks for `path` in canonical form, and with bytes such as `|` as they were sent. Only in the `google`
+/// dialect can they differ, because only its patterns keep those bytes as they are written.
+fn in_each_form(view: &View<'_>, path: Path<'_>) -> [Rank; 2] {
+    if view.place.escaping != Escaping::Verbatim {
+        return [matcher::winner(view, path); 2];
+    }
+    let forms = [path, Path::new(path.raw(), Escaping::AsciiAsSent)];
+    forms.map(|path| matcher::winner_in_another_form(view, path))
 }
 
 /// A table's checksum in hex, between quotes. It changes whenever the text to serve does.

@@ -18,7 +18,7 @@ use crate::url::escaping::Escaping;
 use crate::url::path::Path;
 use crate::words::{first_byte_equal, leading_zero_bytes, padded_word};
 
-/// The highest rank that matches `path`.
+/// The highest rank that matches `path`, which must have the table's own escaping.
 #[inline(always)]
 pub fn best_rank(view: &View<'_>, path: Path<'_>) -> Rank {
     let raw = path.raw();
@@ -109,9 +109,10 @@ fn was_plain(raw: &[u8], len: usize, escaping: Escaping) -> bool {
     true
 }
 
+/// The highest rank that matches `path`, whatever its escaping.
 #[cold]
 #[inline(never)]
-fn with_escapes(view: &View<'_>, path: Path<'_>) -> Rank {
+pub fn with_escapes(view: &View<'_>, path: Path<'_>) -> Rank {
     let first = FirstDescent::new(view, path.start());
     if first.decides(view) { first.best } else { walk_a_copy(view, path) }
 }

@@ -46,6 +46,18 @@ pub fn winner(view: &View<'_>, path: Path<'_>) -> Rank {
     if view.has_tries() { by_tries::<WIDE>(view, path.raw(), path.escaping()) } else { Rank::NONE }
 }
 
+/// As [`winner`], for a path that is escaped in another way than the patterns of the table. A pattern may then
+/// have a byte that the path's form rewrites, which [`front::best_rank`] takes to be impossible.
+pub fn winner_in_another_form(view: &View<'_>, path: Path<'_>) -> Rank {
+    if !view.has_tries() {
+        Rank::NONE
+    } else if WIDE {
+        front::with_escapes(view, path)
+    } else {
+        walk::best_rank(view, path.start())
+    }
+}
+
 /// A `Path` is too large to be passed in registers, so this call, which is not inlined, takes its two
 /// fields. Passing it through memory would slow even the lookups that never get here.
 fn by_tries<const IS_WIDE: bool>(view: &View<'_>, raw: &[u8], escaping: Escaping) -> Rank {

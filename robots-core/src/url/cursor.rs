@@ -10,17 +10,17 @@ use crate::words::splat;
 /// Whether a dialect does anything with `byte` but pass it on.
 #[inline]
 pub fn is_rewritten(byte: u8, escaping: impl Into<Escaping>) -> bool {
-    // One table serves both dialects. `standard` rewrites the bytes that have 1 or 2 in it, and `google`
-    // only those that have 2.
-    const LEVELS: &[u8; 256] = &byte_table!(0, |byte| {
+    // One table serves all ways of escaping. For each byte, it has the first way that passes the byte on.
+    const PASSED_FROM: &[u8; 256] = &byte_table!(0, |byte| {
         match byte {
-            b'#' => 2,
-            b'%' => 1,
-            _ => needs_escape(byte) as u8,
+            b'#' => u8::MAX,
+            b'%' | 0x80.. => Escaping::Verbatim as u8,
+            _ if needs_escape(byte) => Escaping::AsciiAsSent as u8,
+            _ => Escaping::Canonical as u8,
         }
     });
-    let passed = u8::from(escaping.into() == Escaping::Verbatim);
-    LEVELS.get(usize::from(byte)).is_some_and(|&level| level > passed)
+    let escaping = escaping.into() as u8;
+    PASSED_FROM.get(usize::from(byte)).is_some_and(|&first| first > escaping)
 }
 
 /// Whether `text` is canonical because none of its bytes is rewritten.

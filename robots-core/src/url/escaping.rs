@@ -3,13 +3,17 @@
 use crate::dialect::Dialect;
 use crate::target::WIDE;
 
-/// What is done to the escapes of a path before it is compared.
+/// What is done to the escapes of a path before it is compared. No variant rewrites a byte that an earlier
+/// one passes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Escaping {
     /// The canonical form of the `standard` dialect.
     Canonical,
     /// The same, as tables before format 4 have it: `'` and `%27` differ.
     BeforeFormat4,
+    /// The canonical form, except that ASCII bytes such as `|` stay as they are. The `google` dialect has its
+    /// patterns so, and its guard reads a path in this way too.
+    AsciiAsSent,
     /// Nothing, as in the `google` dialect.
     Verbatim,
 }
@@ -40,7 +44,7 @@ impl Escaping {
             Some(&always) if WIDE => always,
             _ => is_unreserved(octet),
         };
-        always || (octet == b'\'' && self == Self::Canonical)
+        always || (octet == b'\'' && self != Self::BeforeFormat4)
     }
 }
 
