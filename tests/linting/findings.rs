@@ -122,7 +122,10 @@ fn a_tab_in_a_message_is_spelt_out() {
 #[test]
 fn the_fix_for_a_full_url_names_its_host() {
     let findings = lint("User-agent: *\nDisallow: https://test.example.com");
-    assert_eq!(findings[0].help(), "write `/`, in the robots.txt of `test.example.com`");
+    assert_eq!(
+        findings[0].help(),
+        "write `/`, in the robots.txt of `test.example.com`; a rule then disallows the whole site"
+    );
 }
 
 #[test]

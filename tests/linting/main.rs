@@ -4,3 +4,4 @@ mod findings;
 mod fixes;
 mod mistakes;
 mod proofs;
+mod whole_site;

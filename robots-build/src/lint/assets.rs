@@ -64,7 +64,8 @@ fn find_blocks(site: &Site<'_>, report: &mut Report<'_>) -> Result<(), OutOfWork
                     && reported.insert(rule.line)
                 {
                     let line = &site.document[rule.line];
-                    let help = "remove the rule, or add an `Allow` for the CSS and the JavaScript";
+                    // Removing a group's only rule would give its agents the rules of the next group.
+                    let help = "add an `Allow` for the CSS and the JavaScript, or delete this pattern and keep its key";
                     let message = format!(
                         "{name} may not fetch files such as `{path}`, so it can't render the pages"
                     );

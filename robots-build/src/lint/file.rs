@@ -3,8 +3,9 @@
 use robots_compile::WrongContent;
 use robots_core::Dialect;
 
-use super::Lint;
 use super::report::Report;
+use super::whole_site::Sweep;
+use super::{Lint, keys};
 use crate::parse::key::{Key, among, known_records};
 use crate::parse::marks::TWICE_ENCODED_BOM;
 use crate::parse::{File, Line};
@@ -45,10 +46,11 @@ pub fn readable_lines<'d>(file: &File, report: &mut Report<'d>) -> &'d [Line] {
     let Some(first) = lines.first() else {
         return lines;
     };
+    let caution = || Sweep::of_lines(document, lines).caution();
     if file.has_twice_encoded_mark {
         let message = "the file starts with a byte-order mark that was encoded twice, so Google skips its first line";
         let line = first.fields.content;
-        let help = "remove the characters `ï»¿`, and save it as UTF-8";
+        let help = format!("remove the characters `ï»¿`, and save it as UTF-8{}", caution());
         // Google loses nothing if that line is blank or a comment.
         let rest =
             document[file.text].strip_prefix(TWICE_ENCODED_BOM).unwrap_or(&document[file.text]);
@@ -56,12 +58,13 @@ pub fn readable_lines<'d>(file: &File, report: &mut Report<'d>) -> &'d [Line] {
             rest.iter().find(|byte| !b" \t".contains(byte)),
             None | Some(b'#' | b'\r' | b'\n')
         ) {
-            report.add(Lint::GoogleEncoding, first, line, message, help);
+            report.add(Lint::GoogleEncoding, first, line, message, &help);
         }
     }
     if file.has_utf16_mark {
         let message = "the file is UTF-16, in which Google finds no rule";
-        report.add(Lint::GoogleEncoding, first, first.fields.content, message, "save it as UTF-8");
+        let help = format!("save it as UTF-8{}", caution());
+        report.add(Lint::GoogleEncoding, first, first.fields.content, message, &help);
         if document.dialect == Dialect::Google {
             return &[];
         }
@@ -88,8 +91,13 @@ pub fn readable_lines<'d>(file: &File, report: &mut Report<'d>) -> &'d [Line] {
     match lines.iter().find(needs_group).filter(|_| !has_group) {
         Some(line) => {
             let message = "the file has no `User-agent` line, so it allows everything";
-            let help = fix_for_no_group(content);
-            report.add(Lint::NoGroup, line, line.fields.content, message, help);
+            let broken = lines.iter().find(|line| keys::is_broken_agent(document, line));
+            let (line, help) = match broken {
+                Some(broken) => (broken, "start this line with `User-agent:`"),
+                None => (line, fix_for_no_group(content)),
+            };
+            let help = format!("{help}{}", caution());
+            report.add(Lint::NoGroup, line, line.fields.content, message, &help);
             &[]
         }
         None => lines,

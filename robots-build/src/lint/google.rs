@@ -105,12 +105,13 @@ fn check_separators(line: &Line, report: &mut Report<'_>) {
     });
     if let Some((start, len, name, help)) = found.min() {
         let message = format!("Google misreads this line, because it has {name}");
+        let help = format!("{help}{}", report.caution_for(line, text));
         report.add(
             Lint::GoogleWhitespace,
             line,
             line.whole.part(start..start + len),
             &message,
-            help,
+            &help,
         );
     }
 }
@@ -141,7 +142,7 @@ fn check_names(lines: &[Line], report: &mut Report<'_>) {
                 true => "the name has a typeset hyphen or dash; write a plain `-`",
                 false => "write the name as Google documents it, with only letters and `-`",
             };
-            report.add(Lint::GoogleName, line, line.fields.value, &message, help);
+            report.add_renaming(Lint::GoogleName, line, &message, help);
         }
     }
 }

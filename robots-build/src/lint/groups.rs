@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::report::{Report, and_more};
-use super::{Level, Lint};
+use super::whole_site::Sweep;
+use super::{Level, Lint, keys};
 use crate::crawlers;
 use crate::parse::key::Key;
 use crate::parse::{Document, Line};
@@ -83,14 +84,22 @@ fn has_value(line: &Line) -> bool {
 }
 
 fn check_above_first_group(lines: &[Line], report: &mut Report<'_>) {
+    let document = report.document;
+    // The lines after a misspelt `User-agent` get their group once that is corrected.
+    let ungrouped = lines.iter().take_while(|line| !keys::is_broken_agent(document, line));
     let needs_group =
         |line: &&Line| line.fields.kind.is_rule() || line.fields.kind == Key::CrawlDelay;
-    let lost: Vec<_> = lines.iter().filter(needs_group).filter(|line| has_value(line)).collect();
+    let lost: Vec<_> = ungrouped.filter(needs_group).filter(|line| has_value(line)).collect();
     if let Some(line) = lost.first() {
         let more = and_more(lost.len(), "line");
         let message = format!("this line is above the first `User-agent`, so it is dropped{more}");
-        let help = "put `User-agent: *` above it, or move it into a group";
-        report.add(Lint::RuleOutsideGroup, line, line.fields.content, &message, help);
+        let caution = Sweep::of_lines(document, lines).caution();
+        let help = match lost.iter().any(|line| line.fields.kind.is_rule()) {
+            true => format!("put `User-agent: *` above it, or move it into a group{caution}"),
+            // Only a rule ends a group, so a `User-agent: *` here would get the rules of the next one.
+            false => "move it into a group".to_owned(),
+        };
+        report.add(Lint::RuleOutsideGroup, line, line.fields.content, &message, &help);
     }
 }
 
@@ -121,7 +130,10 @@ fn check_merged(head: &[Line], report: &mut Report<'_>) {
         let (level, help) = if meant.contains(names::DEFAULT) {
             (Level::Warning, "if it is to obey the rules of `*`, repeat them under its own lines")
         } else {
-            (Level::Error, "give it rules of its own; an empty `Disallow:` allows everything")
+            (
+                Level::Error,
+                "give it rules of its own; an empty `Disallow:` opens the whole site to it",
+            )
         };
         let related = [(head[last_agent].id, "it shares this agent's rules")];
         report.add_at_level(
@@ -185,7 +197,7 @@ fn check_policy_group(head: &[Line], report: &mut Report<'_>) {
     {
         let message =
             "these rules speak of AI training, but keep the group's other names from fetching";
-        let help = "give `__usage_ai-training` a group of its own";
+        let help = "give `__usage_ai-training` a group of its own; the others then need rules of theirs, or the whole site is open to them";
         let related = [(other.id, "this crawler may not fetch what the group disallows")];
         report.add_related(
             Lint::SharedUsageGroup,
@@ -203,6 +215,6 @@ pub fn check_agents(site: &Site<'_>, report: &mut Report<'_>) {
         let name = quoted(agent.name.as_bytes());
         let message = format!("the name is read as {name}, which browsers send, not a crawler");
         let help = "give the crawler's own name, as in `User-agent: FooBot`";
-        report.add(Lint::BrowserName, line, line.fields.value, &message, help);
+        report.add_renaming(Lint::BrowserName, line, &message, help);
     }
 }

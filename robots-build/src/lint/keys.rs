@@ -8,7 +8,7 @@ use super::Lint;
 use super::fix::Fix;
 use super::report::{Report, and_more};
 use crate::parse::key::{Key, SPELLINGS, among, known_records};
-use crate::parse::{Line, Span};
+use crate::parse::{Document, Line, Span};
 use crate::text::{quoted, starts_with_any_case};
 
 super::kinds::declare! {
@@ -110,20 +110,20 @@ pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
         } else if let Some(spelling) = key_without_colon(content) {
             let message = format!("no colon follows `{spelling}`, so the line is skipped");
             let span = fields.content.part(0..spelling.len());
-            report.add(Lint::MissingColon, line, span, &message, &format!("write `{spelling}:`"));
+            // The colon takes the place of any other sign, as in `Disallow=/a`.
+            let value = content[spelling.len()..].trim_ascii_start();
+            let ([b'=' | b';', value @ ..] | value) = value;
+            let caution = report.caution_for(line, &[spelling.as_bytes(), b":", value].concat());
+            let help = format!("write `{spelling}:`{caution}");
+            report.add(Lint::MissingColon, line, span, &message, &help);
         } else if is_bare_address(content) {
             let message = "a path or a URL without a key is skipped";
             let help = "start the line with `Disallow:`, `Allow:` or `Sitemap:`";
             report.add(Lint::MissingKey, line, fields.content, message, help);
         } else if let Some(spelling) = closest_key(key).filter(|_| fields.kind == Key::Other) {
             let message = format!("{} is not a key, so the line is skipped", quoted(key));
-            report.add(
-                Lint::MisspeltKey,
-                line,
-                fields.key,
-                &message,
-                &format!("write `{spelling}`"),
-            );
+            let edit = (&*format!("write `{spelling}`"), spelling);
+            report.add_edit(Lint::MisspeltKey, (line, fields.key), &message, edit);
         } else if !fields.has_colon || !key.iter().all(is_key_byte) {
             prose.push(line);
         } else if report.wants(Lint::UnknownKey) && unknown_keys.insert(key.to_ascii_lowercase()) {
@@ -146,6 +146,14 @@ pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
         let help = "write `key: value`, or start a comment with `#`";
         report.add(Lint::UnreadableLine, line, line.fields.content, &message, help);
     }
+}
+
+/// Whether `line` is skipped, though it was meant to be a `User-agent` line.
+pub fn is_broken_agent(document: &Document, line: &Line) -> bool {
+    let fields = line.fields;
+    let misspelt = || closest_key(&document[fields.key]).filter(|_| fields.kind == Key::Other);
+    fields.kind.spelling().is_none()
+        && key_without_colon(&document[fields.content]).or_else(misspelt) == Some("User-agent")
 }
 
 /// A marker has exactly seven equal signs. That tells it from most rulers and arrows in a drawing.

@@ -22,6 +22,7 @@ mod residue;
 mod sitemaps;
 mod usage;
 mod values;
+mod whole_site;
 
 use audience::Audience;
 pub use finding::Finding;

@@ -95,7 +95,7 @@ pub fn check(lines: &[Line], site: &Site<'_>, report: &mut Report<'_>) {
                 format!("{} is not the name that {meant} answers to", quoted(name.as_bytes()));
             let help =
                 format!("write `{meant}` if that crawler is meant; it then gets these rules");
-            report.add(Lint::MisspeltCrawler, line, line.fields.value, &message, &help);
+            report.add_renaming(Lint::MisspeltCrawler, line, &message, &help);
         }
     }
 }
@@ -113,7 +113,7 @@ fn check_kind(line: &Line, name: &str, report: &mut Report<'_>) -> bool {
         let help = format!(
             "name each crawler, as `robots crawlers --crawlers {spelt}` lists them, or use `block`"
         );
-        report.add(Lint::KindAsName, line, line.fields.value, &message, &help);
+        report.add_renaming(Lint::KindAsName, line, &message, &help);
     }
     is_kind
 }
@@ -125,7 +125,7 @@ fn whole_name(line: &Line, report: &mut Report<'_>) -> Option<String> {
     let Some(name) = names::in_file(value, Dialect::Standard) else {
         let message = "this line names no crawler, so nobody gets its group's rules through it";
         let help = "give a name in ASCII letters, or `*` alone; names have no wildcards";
-        report.add(Lint::UnusableName, line, span, message, help);
+        report.add_renaming(Lint::UnusableName, line, message, help);
         return None;
     };
     let run = name_run(value);
@@ -133,7 +133,12 @@ fn whole_name(line: &Line, report: &mut Report<'_>) -> Option<String> {
     match &value[run.len()..] {
         [b',' | b';', more @ ..] if more.iter().any(u8::is_ascii_alphabetic) => {
             let message = format!("only {} is read; a line names one crawler", read());
-            report.add(Lint::AgentList, line, span, &message, "write a `User-agent` line for each");
+            report.add_renaming(
+                Lint::AgentList,
+                line,
+                &message,
+                "write a `User-agent` line for each",
+            );
         }
         // A version, a remark or a possessive may follow a name.
         [b'/' | b'(' | b'\t', ..] | [b'+', b'(', ..] | [b'\'', b's', ..] => {
@@ -149,7 +154,12 @@ fn whole_name(line: &Line, report: &mut Report<'_>) -> Option<String> {
                     "a name has only letters, digits, `_`, `.`, `-` and spaces; check what the crawler answers to"
                 }
             };
-            report.add(Lint::CutName, line, span, &format!("this name is cut to {}", read()), help);
+            report.add_renaming(
+                Lint::CutName,
+                line,
+                &format!("this name is cut to {}", read()),
+                help,
+            );
         }
         _ => return Some(name.into()),
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Lint;
 use super::report::{Report, and_more};
+use super::whole_site::matches_all;
 use crate::analysis::dead::general_paths;
 use crate::analysis::rule_set::RuleSet;
 use crate::analysis::work::{OutOfWork, WORK_LIMIT, Work};
@@ -47,6 +48,9 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
             };
             let line = &site.document[line];
             let help = "groups with the same name are merged, and `Allow` wins a tie; keep the rule that is meant";
+            let is_for_all = matches_all(&site.document[site.document[winner].fields.value]);
+            let caution = if is_for_all { "; the one that wins is for the whole site" } else { "" };
+            let help = &format!("{help}{caution}");
             report.add_related(
                 Lint::OverruledRule,
                 (line, line.fields.content),

@@ -88,7 +88,7 @@ pub fn check(site: &Site<'_>, report: &mut Report<'_>) {
             let related = [(site[agent].first_line, "this opts out")];
             let message =
                 format!("this says yes to AI training, which the group for {name} refuses");
-            let help = "keep the one that is meant";
+            let help = "say no here, or remove that group, which opens the whole site to training";
             report.add_related(
                 Lint::ContradictedOptOut,
                 (line, line.fields.value),

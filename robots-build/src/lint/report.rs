@@ -1,12 +1,17 @@
 //! Collects findings, up to a limit.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
+
+use robots_core::Dialect;
 
 use super::audience::Audience;
 use super::fix::Fix;
+use super::whole_site::{Groups, Sweep};
 use super::{Finding, Level, Lint, Location, Scope};
 use crate::analysis::work::WORK_LIMIT;
-use crate::parse::{Document, Line, LineId, Span};
+use crate::parse::key::Key;
+use crate::parse::{Document, Input, Line, LineId, Span};
 
 super::kinds::declare! {
     /// A lint stopped at its limit, so there may be more findings.
@@ -29,6 +34,7 @@ pub struct Report<'d> {
     counts: HashMap<Lint, usize>,
     /// Many findings may point at one line, and finding its column takes reading it.
     related_lines: HashMap<LineId, Location>,
+    groups: OnceCell<Groups>,
 }
 
 impl<'d> Report<'d> {
@@ -41,6 +47,7 @@ impl<'d> Report<'d> {
             findings: Vec::new(),
             counts: HashMap::new(),
             related_lines: HashMap::new(),
+            groups: OnceCell::new(),
         }
     }
 
@@ -53,6 +60,38 @@ impl<'d> Report<'d> {
     /// Reports `span`, which lies in `line`.
     pub fn add(&mut self, lint: Lint, line: &Line, span: Span, message: &str, help: &str) {
         self.add_related(lint, (line, span), message, help, &[]);
+    }
+
+    /// As [`add`](Self::add), for a `help` that amounts to writing `text` in the place of `span`. It gets a
+    /// caution if that bears on the whole site.
+    pub fn add_edit(
+        &mut self,
+        lint: Lint,
+        (line, span): (&Line, Span),
+        message: &str,
+        (help, text): (&str, impl AsRef<[u8]>),
+    ) {
+        let before = &self.document[Span { end: span.start, ..line.whole }];
+        let after = &self.document[Span { start: span.end, ..line.whole }];
+        let caution = self.caution_for(line, &[before, text.as_ref(), after].concat());
+        self.add(lint, line, span, message, &format!("{help}{caution}"));
+    }
+
+    /// The caution for advice that turns `line` into `edited`, which may be several lines.
+    pub fn caution_for(&self, line: &Line, edited: &[u8]) -> &'static str {
+        let edited = Document::parse(&[Input { name: "", bytes: edited }], Dialect::Standard);
+        let has = |is_it: fn(Key) -> bool| edited.lines.iter().any(|it| is_it(it.fields.kind));
+        let groups = || self.groups.get_or_init(|| Groups::of(self.document));
+        match Sweep::of_lines(&edited, &edited.lines).caution() {
+            "" if has(|kind| kind == Key::UserAgent) => groups().caution_for_agent(line),
+            "" if has(Key::is_rule) => groups().caution_for_rule(line),
+            caution => caution,
+        }
+    }
+
+    /// As [`add`](Self::add), for a `help` that has the user name another crawler in `line`.
+    pub fn add_renaming(&mut self, lint: Lint, line: &Line, message: &str, help: &str) {
+        self.add_edit(lint, (line, line.fields.value), message, (help, "name"));
     }
 
     pub fn add_related(

@@ -37,19 +37,14 @@ pub fn check(line: &Line, report: &mut Report<'_>) -> bool {
     if let Some((place, character)) = invisible(value) {
         let message =
             format!("U+{:04X} can't be seen, but is read as part of this", character as u32);
-        report.add(
-            Lint::InvisibleCharacter,
-            line,
-            span.part(place),
-            &message,
-            "delete it, or type the line anew",
-        );
+        let edit = ("delete it, or type the line anew", "");
+        report.add_edit(Lint::InvisibleCharacter, (line, span.part(place)), &message, edit);
     } else if let Some(place) = markup(value) {
         let message =
             format!("{} is markup, but is read as part of this", quoted(&value[place.clone()]));
         let help =
             "write the plain text that it stands for, if any, and edit the file as plain text";
-        report.add(Lint::MarkupInValue, line, span.part(place), &message, help);
+        report.add_edit(Lint::MarkupInValue, (line, span.part(place)), &message, (help, ""));
     } else {
         return false;
     }

@@ -198,7 +198,7 @@ fn check_blocked(
         for (name, _, rules) in &crawlers {
             if let Some(rule) = rules.winner(&path, &mut work)?.filter(|rule| !rule.allows) {
                 let message = format!("{name} may not fetch this sitemap, if it is on this site");
-                let help = "add an `Allow` for its path";
+                let help = "add an `Allow` for its path, with `$` after it";
                 let related = [(rule.line, "this blocks it")];
                 report.add_related(
                     Lint::BlockedSitemap,

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use memchr::memmem::find;
+use robots_core::Dialect;
 
 use super::report::Report;
+use super::whole_site::{Sweep, matches_all};
 use super::{Lint, residue, sitemaps};
 use crate::parse::key::{Key, SPELLINGS};
 use crate::parse::{Line, Span, delay};
@@ -74,7 +76,7 @@ super::kinds::declare! {
 
     /// A `$` is not the last character of its pattern.
     ///
-    /// Anywhere but at the end, `$` matches a dollar sign.
+    /// Anywhere but at the end, `$` matches a dollar sign. Where that is meant, RFC 9309 spells it `%24`.
     ///
     /// ```robots
     /// User-agent: *
@@ -132,10 +134,14 @@ pub fn check(lines: &[Line], report: &mut Report<'_>) {
             );
             let help =
                 "write a real line end; a script that made the file may have escaped its backslash";
-            report.add(Lint::WrittenLineEnd, line, span.part(escape), &message, help);
+            let text = String::from_utf8_lossy(&report.document[line.whole]);
+            let edited = text.replace("\\n", "\n").replace("\\r", "\r");
+            let help = format!("{help}{}", report.caution_for(line, edited.as_bytes()));
+            report.add(Lint::WrittenLineEnd, line, span.part(escape), &message, &help);
         } else if let Some(key) = second_key(value) {
             let message = format!("{} is read as part of the value", quoted(&value[key.clone()]));
-            report.add(Lint::JoinedLines, line, span.part(key), &message, "start a new line here");
+            let edit = ("start a new line here", [b"\n", &value[key.clone()]].concat());
+            report.add_edit(Lint::JoinedLines, (line, span.part(key)), &message, edit);
         } else if kind.is_rule() && !value.is_empty() {
             if !check_hash(line, report) && !residue::check(line, report) {
                 check_pattern(line, value, report);
@@ -163,7 +169,12 @@ fn check_hash(line: &Line, report: &mut Report<'_>) -> bool {
     if is_cut {
         let message = format!("`#` starts a comment, so the pattern is only {}", quoted(pattern));
         let help = "no crawler sends a URL's fragment; write `%23` for a literal `#`, or put a space before a comment";
-        report.add(Lint::HashInPattern, line, rest, &message, help);
+        let caution = if matches_all(pattern) {
+            "; without the `%23`, the rule is for the whole site"
+        } else {
+            ""
+        };
+        report.add(Lint::HashInPattern, line, rest, &message, &format!("{help}{caution}"));
     }
     is_cut
 }
@@ -174,17 +185,13 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
     let position = |is_it: fn(&u8) -> bool| pattern.iter().position(is_it).map(|at| at..at + 1);
     if !matches!(pattern[0], b'/' | b'*') {
         let message = "a pattern that starts with neither `/` nor `*` matches nothing";
-        report.add(Lint::UnmatchablePattern, line, span, message, &fix_for_unmatchable(pattern));
+        let (help, fixed) = fix_for_unmatchable(pattern);
+        report.add_edit(Lint::UnmatchablePattern, (line, span), message, (&help, fixed));
     } else if let Some(second) = second_path(pattern) {
         let message =
             "a rule has one pattern, so these paths are read as one and none of them matches";
-        report.add(
-            Lint::SeveralPaths,
-            line,
-            span.part(second),
-            message,
-            "give each path its own line",
-        );
+        let help = format!("give each path its own line{}", caution_for_each_path(line, pattern));
+        report.add(Lint::SeveralPaths, line, span.part(second), message, &help);
     } else if let Err(error) = str::from_utf8(pattern) {
         let message = "this byte is not UTF-8, so the pattern misses the URLs that crawlers send for the letter";
         let at = span.part(error.valid_up_to()..error.valid_up_to() + 1);
@@ -208,7 +215,19 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
     } else if let Some(space) = position(|byte| matches!(byte, b' ' | b'\t')) {
         let message = "the space is part of the pattern, which matches only URLs that have it";
         let help = "remove it, give each path its own line, or write `%20` if it is meant";
-        report.add(Lint::SpaceInPattern, line, span.part(space), message, help);
+        let unspaced =
+            Vec::from_iter(pattern.iter().copied().filter(|it| !it.is_ascii_whitespace()));
+        let caution = match caution_for_each_path(line, &[pattern, b" ", &unspaced].concat()) {
+            "" => "",
+            _ => "; the first two can make it a rule for the whole site",
+        };
+        report.add(
+            Lint::SpaceInPattern,
+            line,
+            span.part(space),
+            message,
+            &format!("{help}{caution}"),
+        );
     } else if let Some(syntax) = regex_syntax(pattern) {
         let message =
             format!("{} is not a regular expression here", quoted(&pattern[syntax.clone()]));
@@ -217,8 +236,8 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
     } else if let Some(dollar) = position(|&byte| byte == b'$').filter(|at| at.end < pattern.len())
     {
         let message = "`$` anchors only as the last character; here it matches a dollar sign";
-        let help = "move it to the end, or remove what follows it";
-        report.add(Lint::DollarInside, line, span.part(dollar), message, help);
+        let help = help_for_dollar(&pattern[..dollar.end], report.document.dialect);
+        report.add(Lint::DollarInside, line, span.part(dollar), message, &help);
     } else if report.wants(Lint::PlaceholderInPattern)
         && let Some(found) = placeholder(pattern)
     {
@@ -226,13 +245,31 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
             "{} matches only itself, and not what a route puts in its place",
             quoted(&pattern[found.clone()])
         );
-        report.add(
-            Lint::PlaceholderInPattern,
-            line,
-            span.part(found),
-            &message,
-            "write `*` in its place",
-        );
+        let starred = [&pattern[..found.start], b"*", &pattern[found.end..]].concat();
+        let help = match matches_all(&starred) {
+            true => "list the paths of that route, because `*` here would match the whole site",
+            false => "write `*` in its place",
+        };
+        report.add(Lint::PlaceholderInPattern, line, span.part(found), &message, help);
+    }
+}
+
+/// The caution for advice to give each of the paths in `pattern` a line of its own.
+fn caution_for_each_path(line: &Line, pattern: &[u8]) -> &'static str {
+    let sweeps = pattern.split(is_separator).map(|path| Sweep::of_rule(line.fields.kind, path));
+    sweeps.fold(Sweep::default(), Sweep::or).caution()
+}
+
+/// `anchored` is the pattern up to and with its first `$`. That is often meant, as in OData's `/$metadata`.
+fn help_for_dollar(anchored: &[u8], dialect: Dialect) -> String {
+    let literal = match dialect {
+        // Google's parser matches `%24` only where the URL has that escape too.
+        Dialect::Google => "keep it if a dollar sign is meant",
+        _ => "write `%24` if a dollar sign is meant, though Google then matches only that spelling",
+    };
+    match matches_all(anchored) {
+        true => format!("{literal}; to end the pattern there would match the whole site"),
+        false => format!("{literal}; to end the pattern there, remove what follows it"),
     }
 }
 
@@ -267,22 +304,29 @@ fn placeholder(pattern: &[u8]) -> Option<Range<usize>> {
     })
 }
 
-fn fix_for_unmatchable(pattern: &[u8]) -> String {
+/// The help, and the pattern that it leads to.
+fn fix_for_unmatchable(pattern: &[u8]) -> (String, Vec<u8>) {
     if let Some(scheme_end) = find(pattern, b"://") {
         let rest = &pattern[scheme_end + 3..];
         let (host, path) = rest.split_at(find(rest, b"/").unwrap_or(rest.len()));
         // The host is often another site's, and its path alone might block all of this one.
-        let path = quoted(if path.is_empty() { b"/" } else { path });
-        return format!("write {path}, in the robots.txt of {}", quoted(host));
+        let path = if path.is_empty() { b"/" } else { path };
+        return (
+            format!("write {}, in the robots.txt of {}", quoted(path), quoted(host)),
+            path.into(),
+        );
     }
     let fixed = match pattern {
         [b'^', path @ ..] if path.starts_with(b"/") => path.to_vec(),
-        [b'"' | b'\'', ..] => return "remove the quotes".to_owned(),
+        [quote @ (b'"' | b'\''), ..] => {
+            let unquoted = pattern.iter().copied().filter(|byte| byte != quote);
+            return ("remove the quotes".to_owned(), unquoted.collect());
+        }
         [b'.' | b'?' | b'&', next, ..] if *next != b'/' => [b"/*", pattern].concat(),
         [first, ..] if first.is_ascii_alphanumeric() => [b"/", pattern].concat(),
-        _ => return "start it with `/`".to_owned(),
+        _ => return ("start it with `/`".to_owned(), [b"/", pattern].concat()),
     };
-    format!("write {}", quoted(&fixed))
+    (format!("write {}", quoted(&fixed)), fixed)
 }
 
 /// A backslash with `n` or `r`, at a place where a line could end.
@@ -303,7 +347,6 @@ fn second_path(pattern: &[u8]) -> Option<Range<usize>> {
     let query = memchr::memchr(b'?', pattern)
         .filter(|&at| pattern[at..].contains(&b'='))
         .unwrap_or(pattern.len());
-    let is_separator = |byte: &u8| b",;| \t".contains(byte);
     let mut start = 0;
     pattern.chunk_by(|a, b| is_separator(a) == is_separator(b)).find_map(|run| {
         let place = start..start + run.len();
@@ -321,6 +364,10 @@ fn second_path(pattern: &[u8]) -> Option<Range<usize>> {
             && (has_space || (place.start < query && run != b"|"));
         (is_between && starts_path).then_some(place)
     })
+}
+
+fn is_separator(byte: &u8) -> bool {
+    b",;| \t".contains(byte)
 }
 
 /// A `Key:` that starts a word of `value`.
