@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use robots_build::Dialect;
 use robots_compile::internal::notices;
-use robots_compile::internal::text::visible;
+use robots_compile::internal::text::excerpt;
 use robots_core::internal::{is_relative, is_rewritten};
 
 use crate::output::warn;
@@ -51,7 +51,7 @@ impl Doubts {
             warn(format_args!(
                 "the google dialect compares `{}` whole, so it matches no group; \
                  give a bare name such as Googlebot, not a header",
-                visible(name)
+                excerpt(name)
             ));
         }
     }
@@ -59,7 +59,7 @@ impl Doubts {
     /// Refuses a relative link, for which no answer would be right.
     pub fn url(&mut self, url: &[u8]) -> Result<()> {
         if is_relative(url) {
-            let url = visible(url);
+            let url = excerpt(url);
             let advice = "give a path that starts with `/`, or a full URL";
             ensure!(
                 self.dialect == Dialect::Google,
@@ -82,7 +82,7 @@ impl Doubts {
             warn(format_args!(
                 "`{}` is not percent-encoded, and the google dialect matches it as it is; \
                  encode it as a crawler would",
-                visible(url)
+                excerpt(url)
             ));
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use robots_build::{Compiler, Dialect, WrongContent};
 use robots_compile::internal::parse::BLOCK_FILE;
-use robots_compile::internal::text::visible;
+use robots_compile::internal::text::{excerpt, visible};
 use robots_core::internal::cut_name;
 use robots_core::{Agent, LoadError, Robots, Sites};
 
@@ -128,8 +128,8 @@ impl<'t> Loaded<'t> {
             ensure!(
                 is_own,
                 "the table holds only the rules of {}, not of {}",
-                visible(own),
-                visible(name)
+                excerpt(own),
+                excerpt(name)
             );
         }
         Ok(only)

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use clap::builder::styling::{AnsiColor, Style};
 use robots_build::Compiled;
 use robots_build::lint::Finding;
-use robots_compile::internal::text::visible_field;
+use robots_compile::internal::text::excerpt;
 use serde_json::Value;
 
 use crate::host;
@@ -81,7 +81,7 @@ pub fn warn(message: impl Display) {
 
 /// Warns that the input has several hosts. `start` begins the sentence, as "the log has" does.
 pub fn warn_of_several_hosts(start: &str, hosts: &BTreeSet<Vec<u8>>) {
-    if let [first, second] = &Vec::from_iter(hosts.iter().take(2).map(visible_field))[..] {
+    if let [first, second] = &Vec::from_iter(hosts.iter().take(2).map(excerpt))[..] {
         warn(format_args!(
             "{start} several hosts, such as {first} and {second}, and a robots.txt holds only for its own"
         ));

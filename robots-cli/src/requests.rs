@@ -19,7 +19,7 @@ pub enum Entry {
     Request(Request),
     /// It asks for no URL, as a port scan does.
     WithoutUrl,
-    /// A Worker sent it while it answered a visitor, whose request has a line of its own.
+    /// Cloudflare or a Worker sent it, mostly to answer a visitor whose request has a line of its own.
     Subrequest,
 }
 
@@ -96,9 +96,9 @@ fn of_json(line: &[u8]) -> Result<Entry, Fault> {
     let entry: JsonLine = serde_json::from_slice(line)
         .map_err(|error| if error.is_data() { OTHER_JSON } else { "is not a whole JSON object" })?;
     if let Some(url) = entry.client_request_uri {
-        let is_of_worker =
-            entry.client_request_source.is_some_and(|it| it.starts_with("edgeWorker"));
-        if is_of_worker || entry.worker_subrequest == Some(true) {
+        // Cloudflare calls a visitor an eyeball. Any other source is one of its own products.
+        let is_internal = entry.client_request_source.is_some_and(|it| it != "eyeball");
+        if is_internal || entry.worker_subrequest == Some(true) {
             return Ok(Entry::Subrequest);
         }
         let header = entry

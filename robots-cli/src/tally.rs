@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use robots_compile::internal::crawlers;
-use robots_compile::internal::text::{char_boundary, some_of, visible_field};
+use robots_compile::internal::text::{char_boundary, excerpt, some_of};
 use robots_core::internal::{UNLISTED_NAME, looks_like_a_robot};
 
 use crate::output;
@@ -61,21 +61,18 @@ impl<'g> Tally<'g> {
             most_first(&self.by_crawler, |[asked, refused]| format!("{asked:>8} {refused:>8}"));
         section(
             "requests  refused  crawler",
-            by_crawler.map(|(counts, name)| format!("{counts}  {name}")),
+            by_crawler.map(|(counts, name)| format!("{counts}  {}", excerpt(name))),
         );
         let by_rule = most_first(&self.by_rule, |count| format!("{count:>8}"));
         let line = |(count, (name, place, rule)): (_, &(_, _, _))| {
-            format!("{count}  {name}  {place}  {}", visible_field(rule))
+            format!("{count}  {}  {place}  {}", excerpt(name), excerpt(rule))
         };
         section(" refused  crawler and rule", by_rule.map(line));
         let refused = self.by_crawler.iter().map(|(name, counts)| (*name, counts[1]));
         point_out_harm(&Vec::from_iter(refused.filter(|(_, count)| *count > 0)), is_shut_out);
         let unknown = most_first(&self.unknown, |count| format!("{count:>8}"));
         let heading = "requests  robots that the guard does not know; --crawlers takes a name";
-        section(
-            heading,
-            unknown.map(|(count, header)| format!("{count}  {}", visible_field(header))),
-        );
+        section(heading, unknown.map(|(count, header)| format!("{count}  {}", excerpt(header))));
     }
 }
 

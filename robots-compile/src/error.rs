@@ -5,7 +5,7 @@
 use core::fmt;
 
 use crate::prelude::*;
-use crate::text::visible;
+use crate::text::excerpt;
 
 /// Why the compiler gave up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,12 +67,12 @@ impl fmt::Display for Error {
                 write!(
                     f,
                     "`{}` is not a site; give one such as https://example.com, with its host in ASCII (xn--…)",
-                    visible(given)
+                    excerpt(given)
                 )
             }
-            Self::RepeatedOrigin { origin } => write!(f, "{} is given twice", visible(origin)),
+            Self::RepeatedOrigin { origin } => write!(f, "{} is given twice", excerpt(origin)),
             Self::CompressedSite { origin } => {
-                write!(f, "the robots.txt of {} is compressed; unpack it first", visible(origin))
+                write!(f, "the robots.txt of {} is compressed; unpack it first", excerpt(origin))
             }
             Self::TooManyWildcards { limit } => {
                 write!(f, "the rules have more than the limit of {limit} wildcards")
@@ -82,7 +82,7 @@ impl fmt::Display for Error {
                 f.write_str("the table of sites is larger than the limit of 4 GiB")
             }
             Self::InvalidOption { option, value, expected } => {
-                write!(f, "`{}` is not valid for `{option}`: {expected}", visible(value))
+                write!(f, "`{}` is not valid for `{option}`: {expected}", excerpt(value))
             }
         }
     }

@@ -7,7 +7,7 @@ pub use robots_stream::internal::key::starts_with_any_case;
 
 use crate::prelude::*;
 
-/// For terminals and messages: what would move a cursor or reorder text is spelt out.
+/// For names of files, and for output that programs read: what would move a cursor or reorder text is spelt out.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), |out, byte| write!(out, "\\x{byte:02X}"))
 }
@@ -50,12 +50,21 @@ fn is_unsafe(character: char) -> bool {
     (character.is_control() && character != '\t') || breaks_or_reorders || is_unseen
 }
 
-/// `visible_field`, cut to a length that suits a message.
-pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
-    const MOST: usize = 80;
+/// `visible_field`, cut to about a line of a terminal. All input that a message shows goes through this,
+/// since one line of a file may have megabytes.
+pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
+    const MOST: usize = 100;
     let bytes = bytes.as_ref();
     let end = char_boundary(bytes, MOST);
-    format!("`{}{}`", visible_field(&bytes[..end]), if end < bytes.len() { "…" } else { "" })
+    // An escape takes four characters for one byte, so the text is cut once more.
+    let text = visible_field(&bytes[..end]);
+    let shown = &text[..char_boundary(text.as_bytes(), MOST)];
+    format!("{shown}{}", if end < bytes.len() || shown.len() < text.len() { "…" } else { "" })
+}
+
+/// An `excerpt` in quotes.
+pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
+    format!("`{}`", excerpt(bytes))
 }
 
 /// The position nearest after `at` that does not split a UTF-8 sequence.

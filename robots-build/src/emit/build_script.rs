@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind};
 use crate::lint::Finding;
 use crate::lint::render::summary;
 use crate::source::Source;
-use crate::text::visible;
+use crate::text::excerpt;
 
 impl Compiler {
     /// Names the files and folders from which a build script makes its robots.txt in `OUT_DIR`.
@@ -156,7 +156,7 @@ impl<'n> Output<'n> {
         let is_plain = |character: char| character.is_alphanumeric() || "_-.".contains(character);
         if name.is_empty() || !name.chars().all(is_plain) {
             let expected = "use letters, digits, `_`, `-` and `.`";
-            let message = format!("`{}` is not valid for `name`: {expected}", visible(name));
+            let message = format!("`{}` is not valid for `name`: {expected}", excerpt(name));
             return Err(Error::new(ErrorKind::InvalidOption, message));
         }
         let folder = env::var_os("OUT_DIR").map(PathBuf::from).ok_or_else(|| {

@@ -17,7 +17,7 @@ use robots_core::internal::search::{CHAIN, Search, WHOLE_PATH};
 use robots_core::internal::sites::SiteIndex;
 use robots_core::{Dialect, LoadError, Sites};
 
-use robots_compile::internal::text::visible;
+use robots_compile::internal::text::excerpt;
 
 /// Patterns have no other bytes once they are escaped.
 const ASCII: std::ops::Range<u8> = 0..0x80;
@@ -108,7 +108,7 @@ fn read(table: Table<'_>) -> Option<Inspection<'_>> {
         .enumerate()
     {
         let name =
-            if position == 0 && !is_one_agent { "*".to_owned() } else { visible(entry.name) };
+            if position == 0 && !is_one_agent { "*".to_owned() } else { excerpt(entry.name) };
         names_by_profile.entry(entry.profile_offset()?).or_default().push(name);
     }
     let mut groups = Vec::new();
@@ -154,7 +154,7 @@ fn read(table: Table<'_>) -> Option<Inspection<'_>> {
     ];
     parts.extend(table.has(GUARD).then(|| ("guard", len(Section::Guard))));
     let dialect = table.dialect();
-    let origin = table.origin().map(visible);
+    let origin = table.origin().map(excerpt);
     Some(Inspection { dialect, is_one_agent, origin, parts, groups, dfas, items })
 }
 

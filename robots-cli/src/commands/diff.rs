@@ -10,7 +10,7 @@ use crate::analysis::diff::{
 use anyhow::{Result, bail};
 use robots_build::internal::work::WORK_LIMIT;
 use robots_compile::internal::crawlers;
-use robots_compile::internal::text::visible;
+use robots_compile::internal::text::{excerpt, visible};
 use robots_core::internal::usage::LABELS;
 use serde_json::{Value, json};
 
@@ -127,7 +127,7 @@ fn print(diff: &Diff, out: &mut Output) -> io::Result<()> {
         return writeln!(out, "no change in meaning");
     }
     for (names, change) in &diff.agents {
-        writeln!(out, "User-agent: {}", visible(names.join(", ")))?;
+        writeln!(out, "User-agent: {}", Vec::from_iter(names.iter().map(excerpt)).join(", "))?;
         print_flips("now disallowed", &change.now_disallowed, out)?;
         print_flips("now allowed", &change.now_allowed, out)?;
         if let Some(delays) = change.delays {
@@ -136,7 +136,7 @@ fn print(diff: &Diff, out: &mut Output) -> io::Result<()> {
             writeln!(out, "  Crawl-delay: {old} -> {new}")?;
         }
         for UsageChange { number, preferences: [old, new], url } in &change.usage {
-            writeln!(out, "  {}: {old} -> {new}: {}", LABELS[*number], visible(url))?;
+            writeln!(out, "  {}: {old} -> {new}: {}", LABELS[*number], excerpt(url))?;
         }
         print_records(&change.records, out)?;
         if is_undecided(change) {
@@ -155,14 +155,14 @@ fn is_undecided(change: &Change) -> bool {
 
 fn print_flips(direction: &str, flips: &Flips, out: &mut Output) -> io::Result<()> {
     for flip in &flips.examples {
-        writeln!(out, "  {direction}: {}", visible(&flip.url))?;
+        writeln!(out, "  {direction}: {}", excerpt(&flip.url))?;
         for (side, rule) in [("old", &flip.old), ("new", &flip.new)] {
             match rule {
                 Some(RuleText { file: None, line, text }) => {
-                    writeln!(out, "    {side}: line {line}: {text}")?
+                    writeln!(out, "    {side}: line {line}: {}", excerpt(text))?
                 }
                 Some(RuleText { file: Some(file), line, text }) => {
-                    writeln!(out, "    {side}: {file}:{line}: {text}")?
+                    writeln!(out, "    {side}: {file}:{line}: {}", excerpt(text))?
                 }
                 None => writeln!(out, "    {side}: no rule matches")?,
             }
@@ -176,7 +176,7 @@ fn print_flips(direction: &str, flips: &Flips, out: &mut Output) -> io::Result<(
 
 fn print_records(changes: &[RecordChange], out: &mut Output) -> io::Result<()> {
     changes.iter().try_for_each(|change| {
-        writeln!(out, "  {} {}: {}", action(change), change.key, visible(&change.value))
+        writeln!(out, "  {} {}: {}", action(change), change.key, excerpt(&change.value))
     })
 }
 

@@ -8,7 +8,7 @@ use crate::analysis::explain::{self, Explanation, Use, explain};
 use anyhow::Result;
 use robots_build::internal::marked_lines;
 use robots_build::internal::work::WORK_LIMIT;
-use robots_compile::internal::text::visible;
+use robots_compile::internal::text::excerpt;
 use robots_core::Group;
 
 use crate::doubts::Doubts;
@@ -47,11 +47,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
     doubts.agent(args.agent.as_bytes());
     doubts.url(url)?;
 
-    writeln!(out, "{}: {}\n", verdict(explanation.allows), visible(&explanation.path))?;
+    writeln!(out, "{}: {}\n", verdict(explanation.allows), excerpt(&explanation.path))?;
     match explanation.reading {
         explain::Reading::AsSent => {}
         explain::Reading::AsRequested => {
-            writeln!(out, "an HTTP client requests that path for {}\n", visible(url))?
+            writeln!(out, "an HTTP client requests that path for {}\n", excerpt(url))?
         }
         explain::Reading::Unknown => {
             writeln!(out, "an HTTP client would rewrite it, and it is too long to tell how")?;
@@ -104,9 +104,9 @@ fn why_this_use(found: &Use) -> String {
 fn why_this_group(explanation: &Explanation) -> String {
     let name = match explanation.name.as_str() {
         "*" => "this crawler".to_owned(),
-        name => visible(name),
+        name => excerpt(name),
     };
-    let obeys = explanation.obeys.as_deref().unwrap_or_default();
+    let obeys = explanation.obeys.as_deref().map(excerpt).unwrap_or_default();
     let why = match explanation.group {
         Group::Named => return format!("{name} has a group of its own, so `*` does not apply"),
         Group::Family => format!("it follows {obeys}, which leads its family"),

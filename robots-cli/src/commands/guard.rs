@@ -128,7 +128,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Status> {
         ));
     }
     if subrequests > 0 {
-        output::remark(format_args!("{subrequests} subrequests of Workers are left out"));
+        output::remark(format_args!(
+            "{subrequests} subrequests of Cloudflare and its Workers are left out"
+        ));
     }
     output::warn_of_several_hosts("the log has", &hosts);
     let refused = tally.refused();

@@ -8,7 +8,7 @@ use crate::analysis::dfa_text;
 use crate::analysis::inspect::{Inspection, ItemKind, SitesInspection, inspect, inspect_sites};
 use anyhow::{Context, Result, bail};
 use robots_build::{Compiler, Dialect, Layout};
-use robots_compile::internal::text::visible;
+use robots_compile::internal::text::excerpt;
 use robots_core::internal::automaton_of;
 use robots_core::{LoadError, Sites};
 
@@ -82,7 +82,7 @@ fn print_dot(args: &Args, out: &mut Output) -> Result<()> {
     let Some(dfa) = agent.dfa() else {
         bail!(
             "`{}` has no DFA: the layout is not dfa, or the rules are past its budget",
-            visible(name)
+            excerpt(name)
         );
     };
     Ok(write!(out, "{}", automaton_of(dfa).and_then(dfa_text::dot).ok_or(LoadError::Damaged)?)?)
@@ -99,7 +99,7 @@ fn print_sites(sites: Sites<'_>, lists_origins: bool, out: &mut Output) -> Resul
         writeln!(out, "\norigins:")?;
         BTreeSet::from_iter(sites.origins())
             .iter()
-            .try_for_each(|it| writeln!(out, "  {}", visible(it)))?;
+            .try_for_each(|it| writeln!(out, "  {}", excerpt(it)))?;
     }
     Ok(())
 }

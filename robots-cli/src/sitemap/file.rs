@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use robots_build::lint::unreachable_address;
-use robots_compile::internal::text::{visible, visible_field};
+use robots_compile::internal::parse::marks::is_utf16;
+use robots_compile::internal::text::excerpt;
 use robots_core::internal::Origin;
 
 use super::entry::{Entry, Kind};
@@ -35,8 +36,16 @@ pub fn read(path: &Path, mut visit: impl FnMut(Kind, &[u8]) -> Result<()>) -> Re
     let unpacked =
         gzip::unpacked(input::open(path)?).with_context(|| format!("cannot read {name}"))?;
     let mut limited = unpacked.take(MAX_LEN + 1);
+    // Decoding drops a byte-order mark, and the XML reader must know that there was one.
+    let mut start = Vec::new();
+    (&mut limited)
+        .take(3)
+        .read_to_end(&mut start)
+        .with_context(|| format!("cannot read {name}"))?;
+    let has_mark = start == "\u{FEFF}".as_bytes() || is_utf16(&start);
+    let text = input::text(start.chain(&mut limited));
     let mut listing = Listing { name: name.clone(), ..Listing::default() };
-    let ended = each_entry(&name, input::text(&mut limited), |entry, is_index| {
+    let ended = each_entry(&name, text, has_mark, |entry, is_index| {
         let Entry { location, attached } = entry;
         listing.hosts.extend(host_of(&location));
         if is_index {
@@ -62,6 +71,7 @@ pub fn read(path: &Path, mut visit: impl FnMut(Kind, &[u8]) -> Result<()>) -> Re
 fn each_entry(
     name: &str,
     text: impl Read,
+    has_mark: bool,
     mut take: impl FnMut(Entry, bool) -> Result<()>,
 ) -> Result<()> {
     let mut text = BufReader::new(text);
@@ -73,19 +83,25 @@ fn each_entry(
     }
     ensure!(!text.buffer().is_empty(), "{name} is empty; check the step that makes it");
     if text.buffer().starts_with(b"<") {
-        let mut sitemap = Sitemap::new(text);
+        let mut sitemap = Sitemap::new(text, has_mark);
         loop {
             match sitemap.next_entry() {
                 Ok(Some(mut entry)) => {
                     entry.attached.retain(|(_, url)| !is_not_for_crawlers(url));
                     for url in entry.attached.iter().map(|(_, url)| url).chain([&entry.location]) {
+                        ensure!(
+                            !sitemap.has_base || host_of(url).is_some(),
+                            "{name} lists {}, which is relative to an `xml:base`; this command does not \
+                             resolve that, so write absolute links",
+                            excerpt(url)
+                        );
                         check_address(name, url)?;
                     }
                     take(entry, sitemap.is_index())?;
                 }
                 Ok(None) => return Ok(()),
                 Err(cause) => {
-                    let cause = visible(cause.to_string());
+                    let cause = excerpt(cause.to_string());
                     let at = skipped + sitemap.position();
                     bail!("{}: {cause}, near byte {at}", malformed());
                 }
@@ -109,7 +125,7 @@ pub fn check_address(lister: &str, address: &[u8]) -> Result<()> {
     if let Some(fault) = unreachable_address(address).or(lacks_host) {
         bail!(
             "{lister} lists {}, which no crawler can reach, because {fault}; build the site with its public address",
-            visible_field(address)
+            excerpt(address)
         );
     }
     Ok(())

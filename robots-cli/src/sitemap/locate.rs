@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use percent_encoding::percent_decode;
 use robots_build::Dialect;
 use robots_build::internal::FileKind;
-use robots_compile::internal::text::{char_boundary, visible_field};
+use robots_compile::internal::text::excerpt;
 
 use super::file::host_of;
 use crate::{files, host, input};
@@ -59,9 +59,9 @@ fn segments_of_each(addresses: &[Vec<u8>]) -> Result<Vec<Segments>> {
         let path = segments(address);
         ensure!(
             path.as_ref().is_none_or(|path| path.len() <= MAX_SEGMENTS),
-            "the sitemap at {}… has more than the limit of {MAX_SEGMENTS} segments in its path; \
+            "the sitemap at {} has more than the limit of {MAX_SEGMENTS} segments in its path; \
              give its file to --sitemap",
-            visible_field(&address[..char_boundary(address, 80)])
+            excerpt(address)
         );
         Ok(path)
     };

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use robots_build::internal::FileKind;
-use robots_compile::internal::text::{visible, visible_field};
+use robots_compile::internal::text::excerpt;
 
 use crate::{host, input, output};
 pub use entry::Kind;
@@ -145,10 +145,10 @@ impl<'p> Walk<'p> {
             let (own, foreign): (Vec<_>, Vec<_>) =
                 addresses.iter().partition(|address| hosts.is_empty() || is_on(&hosts, address));
             if !own.is_empty() {
-                let lines = own.iter().map(|address| format!("\n  {}", visible_field(address)));
+                let lines = own.iter().map(|address| format!("\n  {}", excerpt(address)));
                 bail!("{message}:{}", String::from_iter(lines));
             }
-            for address in foreign.into_iter().map(visible_field) {
+            for address in foreign.into_iter().map(excerpt) {
                 output::warn(format_args!(
                     "{address} was not checked, because it is on another host than the pages"
                 ));
@@ -175,9 +175,9 @@ fn warn_of_another_host(address: &[u8], hosts: &Hosts) {
         output::warn(format_args!(
             "{} is on {}, but the file at its path lists only other hosts, such as {}; check that address, \
              and if it is another site's sitemap, it was not checked",
-            visible_field(address),
-            visible(own),
-            visible(listed)
+            excerpt(address),
+            excerpt(own),
+            excerpt(listed)
         ));
     }
 }

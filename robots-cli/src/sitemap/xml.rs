@@ -31,6 +31,10 @@ pub struct Sitemap<R> {
     is_in_image: bool,
     /// The encoding that the file declares, if that is not Unicode.
     other_encoding: Option<String>,
+    /// Whether the file had a byte-order mark. That wins over what it declares.
+    has_mark: bool,
+    /// Whether an element of a feed has had an `xml:base`.
+    pub has_base: bool,
 }
 
 struct Root {
@@ -60,10 +64,19 @@ impl Format {
 }
 
 impl<R: BufRead> Sitemap<R> {
-    pub fn new(text: R) -> Self {
+    pub fn new(text: R, has_mark: bool) -> Self {
         let mut reader = Reader::from_reader(DecodingReader::new(text));
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, root: None, depth: 0, entry: None, is_in_image: false, other_encoding: None }
+        Self {
+            reader,
+            root: None,
+            depth: 0,
+            entry: None,
+            is_in_image: false,
+            other_encoding: None,
+            has_mark,
+            has_base: false,
+        }
     }
 
     /// How many bytes have been read.
@@ -73,6 +86,10 @@ impl<R: BufRead> Sitemap<R> {
 
     pub fn is_index(&self) -> bool {
         self.root.as_ref().is_some_and(|root| root.format == Format::Index)
+    }
+
+    fn is_feed(&self) -> bool {
+        self.root.as_ref().is_some_and(|root| root.format.is_feed())
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
@@ -85,6 +102,8 @@ impl<R: BufRead> Sitemap<R> {
                 Event::Start(element) => {
                     ensure!(url.is_none(), "a <loc> has an element in it");
                     url = self.enter(&element)?.map(|address| (address, Vec::new()));
+                    self.has_base |=
+                        self.is_feed() && element.try_get_attribute("xml:base")?.is_some();
                     continue;
                 }
                 Event::End(_) => {
@@ -102,7 +121,7 @@ impl<R: BufRead> Sitemap<R> {
                     }
                 }
                 Event::Decl(declaration) => {
-                    if is_at_start {
+                    if is_at_start && !self.has_mark {
                         self.declare(&declaration)?;
                     }
                     continue;
@@ -123,7 +142,7 @@ impl<R: BufRead> Sitemap<R> {
 
     fn declare(&mut self, declaration: &BytesDecl<'_>) -> Result<()> {
         let name = declaration.encoding().transpose()?.map(|it| it.to_uppercase());
-        // UTF-16 has been turned into UTF-8 already.
+        // A file that declares UTF-16 and can be read so far is UTF-8.
         self.other_encoding = name.filter(|it| !it.replace('-', "").starts_with("UTF"));
         if let Some(encoding) = declaration.encoder().filter(|it| it.is_ascii_compatible()) {
             self.reader.get_mut().set_encoding(encoding);
@@ -134,7 +153,7 @@ impl<R: BufRead> Sitemap<R> {
     fn add(&mut self, address: Address, url: &[u8]) -> Result<()> {
         // A feed may have any encoding. A crawler may read a sitemap as UTF-8 whatever it declares, so only
         // ASCII is sure to mean the same there.
-        let is_feed = self.root.as_ref().is_some_and(|root| root.format.is_feed());
+        let is_feed = self.is_feed();
         if let Some(name) = self.other_encoding.as_ref().filter(|_| !is_feed && !url.is_ascii()) {
             bail!("it is declared as {name} and a <loc> is not ASCII; sitemaps must be UTF-8");
         }

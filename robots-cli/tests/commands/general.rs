@@ -57,3 +57,44 @@ fn help_starts_with_the_options_that_matter_and_gives_true_defaults() {
     let code = |flags: &str| folder.run(&format!("compile lost.txt -o table{flags}")).code;
     assert_eq!(["", " --lints warn", " --guard", " --guard --lints warn"].map(code), [0, 0, 2, 0]);
 }
+
+#[test]
+fn no_message_quotes_more_than_a_line_of_its_input() {
+    let long = "x".repeat(50_000);
+    let rules = "User-agent: *\nDisallow: /L\nDisallow: L\nL: 1\nHost: L\nSitemap: https://L.example/L\n\
+        Content-Signal: /L ai-train=no, L=L\nUser-agent: Lbot\nDisallow: /*L*L\nCrawl-delay: L";
+    let folder = Folder::new().with("long.txt", rules.replace('L', &long)).with("dist/a", "");
+    let sitemap = "check robots.txt --sitemap -";
+    let nul_bytes = "\0".repeat(50_000);
+    // The columns that scripts read have each URL and name whole. They are the lines with a tab.
+    for (command, input) in [
+        (sitemap, "L"),
+        (sitemap, &nul_bytes),
+        (sitemap, "<urlset><url><loc>L</loc></url></urlset>"),
+        (sitemap, "<urlset><url></L></urlset>"),
+        (sitemap, "<urlset><url><loc a='&L;'>&L;</loc></url></urlset>"),
+        (sitemap, "<?xml version='1.0' encoding='L'?><urlset><url><loc>é</loc></url></urlset>"),
+        (sitemap, "<sitemapindex><sitemap><loc>https://e.example/L</loc></sitemap></sitemapindex>"),
+        (sitemap, "https://aL.example/\nhttps://bL.example/"),
+        ("check long.txt --sitemap dist", ""),
+        ("check robots.txt", "L"),
+        ("check robots.txt --dialect google", "L/1\tLé"),
+        ("usage robots.txt", "a,L\tL"),
+        ("guard long.txt", "Lbot\t/LL\nbingbot\t/L\nLspider/1\t/"),
+        ("lint long.txt --all", ""),
+        ("lint long.txt --format github", ""),
+        ("diff robots.txt long.txt", ""),
+        ("diff long.txt robots.txt", ""),
+        ("explain long.txt /./L", ""),
+        ("explain long.txt /LL --agent Lbot", ""),
+        ("inspect long.txt --origin https://L.example", ""),
+        ("compile long.txt -o t --layout dfa --origin L", ""),
+        ("compile long.txt -o t --layout dfa --lints deny", ""),
+        ("compile robots.txt -o t --text long.txt", ""),
+    ] {
+        let run = folder.pipe(input.replace('L', &long), &command.replace('L', &long));
+        let output = run.out.lines().filter(|line| !line.contains('\t'));
+        let longest = output.chain(run.err.lines()).max_by_key(|line| line.len()).unwrap();
+        assert!(longest.len() < 600, "{command}: {}", longest.replace(&long, "L"));
+    }
+}

@@ -221,13 +221,15 @@ fn guard_counts_a_visit_once_and_skips_the_fields_that_it_does_not_need() {
     let lines = [
         line(r#""ClientRequestSource":"eyeball","WorkerSubrequest":false"#),
         line(r#""ClientRequestSource":"edgeWorkerFetch""#),
+        line(r#""ClientRequestSource":"imageResizing""#),
+        line(r#""ClientRequestSource":"earlyHintsCache","WorkerSubrequest":false"#),
         line(r#""WorkerSubrequest":true"#),
         line(&format!(r#""Subrequests":[{}0]"#, r#"{"a":0},"#.repeat(2_000_000))),
     ];
     let folder = Folder::new().with("log", lines.join("\n"));
     let run = folder.pipe(lines.join("\n"), "guard robots.txt");
     assert_eq!(run.out, REFUSED.repeat(2));
-    run.has(0, &["2 subrequests"]);
+    run.has(0, &["4 subrequests"]);
     if cfg!(target_os = "linux") {
         let capped = format!(
             "ulimit -v 400000 && '{}' guard robots.txt < log",

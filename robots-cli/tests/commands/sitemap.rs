@@ -304,3 +304,32 @@ fn a_feed_is_read_in_the_encoding_that_it_declares() {
         .pipe(robots_testkit::utf16(&wide, u16::to_le_bytes), "check robots.txt --sitemap -")
         .is(0, PAGE);
 }
+
+#[test]
+fn a_byte_order_mark_wins_over_the_declared_encoding() {
+    let folder = Folder::new().with("robots.txt", "User-agent: *\nDisallow: /café");
+    let feed = "<rss><channel><item><link>https://e.example/café</link></item></channel></rss>";
+    for body in [feed.to_owned(), urlset("<loc>https://e.example/café</loc>")] {
+        let text = format!("<?xml version='1.0' encoding='ISO-8859-1'?>{body}");
+        let marked = format!("\u{FEFF}{text}").into_bytes();
+        for bytes in [gzip(&marked), marked, robots_testkit::utf16(&text, u16::to_be_bytes)] {
+            let run = folder.pipe(bytes, "check robots.txt --sitemap -");
+            run.is(1, "disallow\t2\thttps://e.example/café\n");
+        }
+    }
+}
+
+#[test]
+fn a_link_that_is_relative_to_a_base_is_an_error_that_names_the_base() {
+    let run = |feed: &str| {
+        let feed = feed.replace("BASE", "xml:base='https://e.example/'");
+        Folder::new().pipe(feed, "check robots.txt --sitemap -")
+    };
+    for feed in [
+        "<feed BASE><entry><link href='x'/></entry></feed>",
+        "<feed><entry><link BASE href='/x'/></entry></feed>",
+    ] {
+        run(feed).has(2, &["relative to an `xml:base`", "write absolute links"]);
+    }
+    run("<feed BASE><entry><link href='https://e.example/x'/></entry></feed>").is(0, PAGE);
+}
