@@ -292,3 +292,20 @@ test("a build that the plugin can't follow fails, with a command that has the us
     assert.equal(written.replace(/^# Generated.*\n/, ""), sure.served());
   }
 });
+
+test("that command has the flag of each declared switch that is not at its default", async () => {
+  const help = `${execSync("node_modules/.bin/robots-dfa build --help")}`;
+  // A guard always has `explain` and `usage`.
+  const flags = [...help.matchAll(/^ +--(?!explain|usage)(no-)?([a-z]+)(?: {2}|$)/gm)];
+  assert.ok(flags.length >= 4);
+  for (const [, negation = "", name] of flags) {
+    for (const value of [true, false]) {
+      const { config } = project("switches", RULES, { [name]: value });
+      const { message } = await build({ ...config, build: { outDir: "public/build" } }).catch(
+        (it) => it,
+      );
+      const expected = value === !negation ? ` --${negation}${name}` : "";
+      assert.equal(message.match(/ build rules.txt(.*) -o /)[1], expected);
+    }
+  }
+});

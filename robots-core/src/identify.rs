@@ -4,6 +4,7 @@ use crate::dialect::Dialect;
 use crate::format::index::{Entry, Index, Reach, first_word};
 use crate::format::prefilter::Prefilter;
 use crate::names::{cut_name, is_header, is_name_byte, plain_hyphens, same_words};
+use crate::target::IS_64_BIT;
 use crate::words::splat;
 
 /// A name that is not ASCII is copied to fix its hyphens, and only this much of it is read.
@@ -91,15 +92,21 @@ fn separators(header: &[u8], start: usize) -> u64 {
 /// The same bits for a whole block.
 #[inline(always)]
 fn separators_in_block(block: &[u8; 64]) -> u64 {
-    // This product gathers the lowest bits of eight bytes in its highest byte.
-    let gather = |flags: u64| flags.wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    // A separator is at most `,`, or has the low five bits that `;` and `[` share.
-    if cfg!(target_pointer_width = "64") {
-        // These targets have vector instructions, with which a compiler tests 16 bytes at once.
-        let flags = block.map(|byte| u8::from((byte <= b',') | (byte & 0x1F == b';' & 0x1F)));
-        let words = flags.as_chunks().0.iter().rev();
-        return words.fold(0, |bits, flags| bits << 8 | gather(u64::from_le_bytes(*flags)));
-    }
+    if IS_64_BIT { separators_by_vectors(block) } else { separators_by_words(block) }
+}
+
+/// A separator is at most `,`, or has the low five bits that `;` and `[` share. Where the target has vector
+/// instructions, a compiler tests 16 bytes at once for that.
+#[inline(always)]
+fn separators_by_vectors(block: &[u8; 64]) -> u64 {
+    let flags = block.map(|byte| u8::from((byte <= b',') | (byte & 0x1F == b';' & 0x1F)));
+    let words = flags.as_chunks().0.iter().rev();
+    words.fold(0, |bits, flags| bits << 8 | gather(u64::from_le_bytes(*flags)))
+}
+
+/// The same test, on the eight bytes of a word at once.
+#[inline(always)]
+fn separators_by_words(block: &[u8; 64]) -> u64 {
     let mut bits = 0;
     for bytes in block.as_chunks().0.iter().rev() {
         let word = u64::from_le_bytes(*bytes);
@@ -109,6 +116,12 @@ fn separators_in_block(block: &[u8; 64]) -> u64 {
         bits = bits << 8 | gather(!(is_above_comma & is_unlike_semicolon) >> 7 & splat(1));
     }
     bits
+}
+
+/// The lowest bits of eight bytes, as one byte. The product gathers them in its highest byte.
+#[inline(always)]
+const fn gather(flags: u64) -> u64 {
+    flags.wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 /// The longest name that starts `rest`, if it may follow `before`.
@@ -188,5 +201,27 @@ fn may_follow(reach: Reach, before: &[u8]) -> bool {
         Reach::Never => false,
         Reach::Plain => before.is_empty() || follows(b"compatible;") || follows(b"compatible; "),
         Reach::Distinctive | Reach::Numbered => !follows(b"like "),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Both ways run here on every target, though a lookup uses only one of them.
+    #[test]
+    fn each_way_finds_every_separator_in_every_place() {
+        let is_separator = |byte: u8| byte <= b',' || b";[{\x9B\xBB\xDB\xFB".contains(&byte);
+        for (byte, filler) in (0..=u8::MAX).flat_map(|byte| [b'a', b' ', 0xFF].map(|it| (byte, it)))
+        {
+            for at in 0..64 {
+                let mut block = [filler; 64];
+                block[at] = byte;
+                let expected =
+                    block.iter().rfold(0, |bits, &it| bits << 1 | u64::from(is_separator(it)));
+                let found = [separators_by_vectors(&block), separators_by_words(&block)];
+                assert_eq!(found, [expected; 2], "{byte} at {at}");
+            }
+        }
     }
 }

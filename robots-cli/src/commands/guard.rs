@@ -168,3 +168,23 @@ fn compile(compiler: &Compiler, files: &[PathBuf]) -> Result<(Vec<Source>, Compi
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use robots_build::internal::specs;
+    use robots_compile::internal::options::Concern;
+
+    use super::*;
+
+    #[test]
+    fn the_options_for_tables_are_the_declared_ones() {
+        // A guard refuses the first two, and the others can make it fail.
+        let matter = ["agent", "aliases", "source_limit", "lints"];
+        let declared = specs().filter(|spec| match spec.concern {
+            Concern::Building | Concern::Table => !matter.contains(&spec.name),
+            // Only `diff` finds a meaning in records.
+            Concern::Meaning | Concern::Guard => spec.name == "records",
+        });
+        assert_eq!(Vec::from_iter(declared.map(|spec| spec.name)), FOR_TABLES);
+    }
+}

@@ -166,18 +166,43 @@ pub const fn to_usize(value: u32) -> Option<usize> {
 #[inline]
 pub fn number_at(array: &[u8], width: u8, index: usize) -> Option<usize> {
     let at = array.get(index.wrapping_mul(width.into())..)?;
-    let value = if WIDE {
-        u32::from_le_bytes(*at.first_chunk()?) & u32::MAX.wrapping_shr(32 - 8 * u32::from(width))
-    } else {
-        let digits = at.get(..width.into())?.iter().rev();
-        digits.fold(0, |value, &byte| value << 8 | u32::from(byte))
-    };
-    to_usize(value)
+    to_usize(if WIDE { number_by_word(at, width) } else { number_by_bytes(at, width) }?)
+}
+
+#[inline(always)]
+fn number_by_word(bytes: &[u8], width: u8) -> Option<u32> {
+    let mask = u32::MAX.wrapping_shr(32 - 8 * u32::from(width));
+    Some(u32::from_le_bytes(*bytes.first_chunk()?) & mask)
+}
+
+#[inline(always)]
+fn number_by_bytes(bytes: &[u8], width: u8) -> Option<u32> {
+    let digits = bytes.get(..width.into())?.iter().rev();
+    Some(digits.fold(0, |value, &byte| value << 8 | u32::from(byte)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Both ways run here on every target, though a lookup uses only one of them.
+    #[test]
+    fn each_way_reads_a_number_of_every_width() {
+        let bytes = [0x81, 0x92, 0xA3, 0xB4];
+        for (width, expected) in (1..).zip([0x81, 0x9281, 0xA3_9281, 0xB4A3_9281]) {
+            let found = [number_by_word(&bytes, width), number_by_bytes(&bytes, width)];
+            assert_eq!(found, [Some(expected); 2]);
+        }
+    }
+
+    #[test]
+    fn a_short_varint_is_the_same_with_its_shortcut_and_without() {
+        for bytes in (0..=u16::MAX).map(u16::to_le_bytes).filter(|bytes| bytes[1] < 0x80) {
+            let mut reader = Reader(&bytes);
+            let value = reader.varint().unwrap();
+            assert_eq!(any_varint(&bytes), (value, 2 - reader.0.len()));
+        }
+    }
 
     #[test]
     fn a_varint_has_at_most_five_bytes() {

@@ -243,9 +243,16 @@ impl<'a> Branch<'a> {
 /// The position of `byte` among the first `count` of `keys`, which runs on to the table's end.
 #[inline]
 fn find_key(keys: &[u8], count: usize, byte: u8) -> Option<usize> {
-    if !WIDE {
-        return keys.iter().take(count).position(|&key| key == byte);
-    }
+    if WIDE { key_by_words(keys, count, byte) } else { key_by_bytes(keys, count, byte) }
+}
+
+#[inline(always)]
+fn key_by_bytes(keys: &[u8], count: usize, byte: u8) -> Option<usize> {
+    keys.iter().take(count).position(|&key| key == byte)
+}
+
+#[inline(always)]
+fn key_by_words(keys: &[u8], count: usize, byte: u8) -> Option<usize> {
     let mut start = 0;
     loop {
         let word = u64::from_le_bytes(*keys.get(start..)?.first_chunk()?);
@@ -262,6 +269,30 @@ mod tests {
     use std::vec::Vec;
 
     use super::*;
+
+    /// Both ways run here on every target, though a lookup uses only one of them.
+    #[test]
+    fn each_way_finds_a_key_and_nothing_after_the_keys() {
+        let bytes = Vec::from_iter(1..=48);
+        for (count, byte) in (1..=MAX_KEYS).flat_map(|count| (0..=48).map(move |it| (count, it))) {
+            let expected = usize::from(byte).checked_sub(1).filter(|&at| at < count);
+            let found = [key_by_words(&bytes, count, byte), key_by_bytes(&bytes, count, byte)];
+            assert_eq!(found, [expected; 2], "{byte} in {count}");
+        }
+    }
+
+    /// Only a target that is not `WIDE` asks such a node for its marks.
+    #[test]
+    fn a_node_whose_tag_says_all_has_those_marks() {
+        for (rank, branch) in [(Rank::NONE, &[0, b'a', 0][..]), (Rank::FIRST_DISALLOW, &[])] {
+            let mut bytes = Vec::new();
+            NodeParts { label: b"/", rank, end_rank: Rank::NONE, search: None, branch }
+                .write(&mut bytes);
+            let marks = Node::read(&bytes).unwrap().marks().unwrap();
+            assert_eq!((marks.rank, marks.end_rank, marks.search), (rank, Rank::NONE, None));
+            assert_eq!(marks.branch.is_none(), branch.is_empty());
+        }
+    }
 
     #[test]
     fn a_branch_lists_32_keys_and_indexes_more() {
