@@ -36,10 +36,13 @@ fn no_shortcut_changes_a_decision() {
     const PIECES: random::Alphabet = &["a", "a", "/", "|", "{", "%7C", "%7c", "%61", "é"];
     let (mut rng, mut decided_by_one_form) = (Rng::with_seed(1), [0; 2]);
     for (layout, dialect) in Vec::from_iter(layouts_and_dialects()).repeat(20) {
-        let rules = Vec::from_iter((0..6).map(|_| random::rule(&mut rng, PIECES, 3)));
-        let file = File::for_all(rules.into_iter().chain(
-            [(false, "/a"), (true, "/a|"), (false, "/{")].map(|(allows, it)| Rule::new(allows, it)),
-        ));
+        let rules = Vec::from_iter((0..rng.usize(..6)).map(|_| random::rule(&mut rng, PIECES, 3)));
+        let file = File::for_all(
+            rules.into_iter().chain(
+                [(false, "/a"), (true, "/a|a"), (false, "/{")]
+                    .map(|(allows, it)| Rule::new(allows, it)),
+            ),
+        );
         let compiled = compile(Compiler::new().layout(layout).dialect(dialect), file.text());
         let oracle = file.oracle("*", dialect);
         for _ in 0..100 {
