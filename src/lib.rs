@@ -47,8 +47,10 @@ pub use robots_core::{
 /// [frameworks]: https://docs.rs/crate/robots-dfa/latest/source/docs/site.md
 /// [hostile files]: https://docs.rs/crate/robots-dfa/latest/source/docs/performance.md
 /// [lints page]: https://docs.rs/crate/robots-dfa/latest/source/docs/lints.md
+/// [microcontroller]: #microcontrollers
 /// [many sites]: https://docs.rs/crate/robots-dfa/latest/source/docs/library.md
 /// [performance page]: https://docs.rs/crate/robots-dfa/latest/source/docs/performance.md
+/// [reading]: https://docs.rs/crate/robots-dfa/latest/source/docs/performance.md
 ///
 #[doc = include_str!("../docs/options.md")]
 ///
@@ -95,7 +97,7 @@ pub mod internal {
 /// the Rust file then, or use `Compiler::build_sites` in a build script.
 ///
 /// The options follow the source, and [the manual](manual#options) lists them. With no `layout`, the table
-/// has a DFA. On a microcontroller it is `small` instead, if that saves more than 4 KiB.
+/// has a DFA. [A microcontroller](manual#microcontrollers) may get `small` instead.
 ///
 /// ```
 /// use robots_dfa::{Agent, robots};
@@ -116,7 +118,7 @@ macro_rules! robots {
     };
 }
 
-/// Compiles the rules of one crawler into a constant [`Dfa`], on every target and whatever its size.
+/// Compiles the rules of one crawler into a constant [`Dfa`] of up to 64 KiB, on every target.
 ///
 /// It takes the sources of [`robots!`], and the options that decide a verdict. The `agent` is `*` by
 /// default. If the rules are too large for a DFA, the build fails and names the lines to blame.

@@ -35,10 +35,10 @@ budget() {
     python3 ../budgets.py "$1" "$2" "$3" "$built/$4"{-with-lookup,} "${@:6}"
 }
 source=../../tests/fixtures/sites/shop.txt
-budget Dfa::allows_as_sent 99999 9999 budget "dfa as-sent" "$source"
-budget Dfa::allows 99999 9999 budget dfa "$source"
-budget Agent::allows 99999 9999 budget "" "$source"
-budget "The README's example" 99999 9999 readme "" robots.txt
+budget Dfa::allows_as_sent 1338 146 budget "dfa as-sent" "$source"
+budget Dfa::allows 2904 511 budget dfa "$source"
+budget Agent::allows 7366 1241 budget "" "$source"
+budget "The README's example" 2799 449 readme "" robots.txt
 
 flash() { llvm-size "$built/$1-with-lookup" | awk 'NR == 2 { print $1 }'; }
 # costs_at_most MAX_EXTRA PROBE FLASH fails if the last build of the probe takes more than that beyond FLASH.
@@ -47,21 +47,21 @@ costs_at_most() {
     echo "that is $extra bytes more"
     [ "$extra" -le "$1" ] || fail "the budget is $1 bytes more"
 }
-budget "Two dfa! tables" 99999 9999 two-tables dfa
+budget "Two dfa! tables" 3894 511 two-tables dfa
 with_dfas=$(flash two-tables)
-budget "Two robots! tables" 99999 9999 two-tables ""
+budget "Two robots! tables" 4031 520 two-tables ""
 costs_at_most 400 two-tables "$with_dfas"
 
-budget FixedRules 99999 9999 stream ""
+budget FixedRules 18335 1136 stream ""
 without_table=$(flash stream)
 # The probe has no table, so only the code for saving brings the magic bytes.
 links_saving() { grep -qa RDFA "$built/stream-with-lookup"; }
 if links_saving; then fail "a program that never saves links the code for it"; fi
-budget "FixedRules with save and restore" 99999 9999 stream sleep
+budget "FixedRules with save and restore" 23083 1136 stream sleep
 links_saving || fail "the code for saving went unseen"
-budget "FixedRules with a built-in table" 99999 9999 stream built-in robots.txt
+budget "FixedRules with a built-in table" 19888 1180 stream built-in robots.txt
 costs_at_most 2200 stream "$without_table"
-budget "FixedRules with both" 99999 9999 stream "built-in sleep"
+budget "FixedRules with both" 24526 1180 stream "built-in sleep"
 
 # rustup has no standard library for ESP-IDF and NuttX, so it is built from source.
 alone rustup -q component add rust-src

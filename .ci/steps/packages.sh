@@ -62,6 +62,9 @@ bash -euc "${add/robots-dfa/--quiet --build robots-build}"
 cargo run --quiet
 bash -euc "${install/install/install --quiet --debug --root .}"
 bin/robots check robots.txt /cart --expect disallow
+in_job=$(grep -o 'cargo install .*' "$root/docs/ci.md")
+TOOL="file://$repository" bash -euc "${in_job/install/install --quiet --debug --root job}"
+job/bin/robots --version
 alone rustup -q target add thumbv6m-none-eabi
 cargo check --quiet --lib --target thumbv6m-none-eabi
 

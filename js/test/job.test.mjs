@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
 
@@ -10,7 +10,7 @@ const job = parse(readFileSync("ci.md", "utf8").match(/```yaml\n(.*?)```/s)[1]).
 const SITEMAP = "Sitemap: https://example.com/sitemap.xml\n";
 const GOOD = `${SITEMAP}User-agent: *\nDisallow: /cart\n`;
 const BUILD = "mkdir dist; cp sitemap.xml dist; if [ -f rules ]; then cp rules dist/robots.txt; fi";
-const PATH = [resolve("node_modules/.bin"), process.env.PATH, process.env.SYSTEM_PATH].join(
+const PATH = [dirname(process.env.ROBOTS), process.env.PATH, process.env.SYSTEM_PATH].join(
   delimiter,
 );
 
@@ -38,7 +38,7 @@ function pullRequest(before, after, isLabelled) {
     { cwd, env },
   );
   writeFileSync(`${cwd}/rules`, after);
-  // The steps without a name check out the repository and install the package.
+  // The steps without a name check out the repository and install the command, which .ci/steps/packages.sh does.
   const fails = ({ name, run }) =>
     name && spawnSync("bash", ["-eo", "pipefail", "-c", run], { cwd, env }).status !== 0;
   return [

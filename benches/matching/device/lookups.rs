@@ -26,14 +26,14 @@ const CAREFUL_PEER: &str = "a careful list";
 
 /// The most instructions on the project's own fixtures, for each of the boards.
 const BUDGETS: [(&str, [f64; 2]); 8] = [
-    ("Agent::allows, built in", [9999.0, 9999.0]),
+    ("Agent::allows, built in", [479.0, 380.0]),
     ("Dfa::allows", [531.0, 409.0]),
     ("Dfa::allows, full URLs", [805.0, 644.0]),
     ("Dfa::allows_as_sent", [351.0, 245.0]),
     ("Agent::allows, dfa", [545.0, 415.0]),
     ("Agent::allows, dfa, full URLs", [817.0, 651.0]),
-    ("Agent::allows, small", [1638.0, 1445.0]),
-    ("FixedRules::allows", [2008.0, 1466.0]),
+    ("Agent::allows, small", [1595.0, 1403.0]),
+    ("FixedRules::allows", [1960.0, 1429.0]),
 ];
 
 /// One site, as the device reads it.

@@ -22,8 +22,8 @@ fn generated() -> [(&'static str, String, [f64; 4]); 2] {
     let mut tiny =
         letters().flat_map(|first| letters().map(move |second| format!("{first}{second}")));
     [
-        ("1,200 pages", file(&mut pages).replace(":/", ": /"), [99.0, 99.0, 999.0, 999.0]),
-        ("crafted to be slow", file(&mut tiny), [99.0, 99.0, 999.0, 999.0]),
+        ("1,200 pages", file(&mut pages).replace(":/", ": /"), [0.35, 1.32, 12.6, 36.5]),
+        ("crafted to be slow", file(&mut tiny), [1.05, 4.29, 16.2, 66.0]),
     ]
 }
 

@@ -21,7 +21,7 @@ const site: Guard = virtual;
 export const all: Robots = compile("");
 export const one: Agent = compile("", { agent: "FooBot" });
 export const loaded: [Agent, Robots, Sites] = [loadAgent(""), loadRobots(""), loadSites("")];
-const get = politeFetch({ agent: "FooBot", fetch, store: new Map() });
+const get = politeFetch({ agent: "FooBot", fetch, store: new Map(), concurrency: 2 });
 export const me: Agent = await get.agent("");
 politeFetch({ agent: "FooBot", fetch: undiciFetch });
 

@@ -39,8 +39,8 @@ impl Compiler {
     /// Cargo reruns the script when the file changes, and shows lints as warnings. For a file that the
     /// script itself writes into `OUT_DIR`, see [`generated_from`](Self::generated_from).
     ///
-    /// Unless a layout is set, it is [`Dfa`](crate::Layout::Dfa). On a microcontroller it is
-    /// [`Small`](crate::Layout::Small) if that saves more than 4 KiB.
+    /// Unless a layout is set, it is [`Dfa`](crate::Layout::Dfa). A microcontroller gets
+    /// [`Small`](crate::Layout::Small) in place of a large DFA.
     ///
     /// ```no_run
     /// robots_build::Compiler::new().build("robots.txt", "site")?;

@@ -102,7 +102,7 @@ super::kinds::declare! {
 
     /// A pattern has a web framework's placeholder.
     ///
-    /// A route's `:id`, `{id}` or `[id]` matches only that very text. Write `*`. The same goes for a template's
+    /// A route's `:id`, `{id}` or `[id]` matches only that very text. So does a template's
     /// `{{ site.private }}` or `${PRIVATE}`, which means that the build did not render the file.
     ///
     /// ```robots
