@@ -4,7 +4,7 @@ use robots_compile::WrongContent;
 use robots_core::Dialect;
 
 use super::report::Report;
-use super::whole_site::Sweep;
+use super::whole_site::WholeSiteRules;
 use super::{Lint, keys};
 use crate::parse::key::{Key, among, known_records};
 use crate::parse::marks::TWICE_ENCODED_BOM;
@@ -46,7 +46,7 @@ pub fn readable_lines<'d>(file: &File, report: &mut Report<'d>) -> &'d [Line] {
     let Some(first) = lines.first() else {
         return lines;
     };
-    let caution = || Sweep::of_lines(document, lines).caution();
+    let caution = || WholeSiteRules::of_lines(document, lines).caution();
     if file.has_twice_encoded_mark {
         let message = "the file starts with a byte-order mark that was encoded twice, so Google skips its first line";
         let line = first.fields.content;

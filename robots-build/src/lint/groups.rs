@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::report::{Report, and_more};
-use super::whole_site::Sweep;
+use super::whole_site::WholeSiteRules;
 use super::{Level, Lint, keys};
 use crate::crawlers;
 use crate::parse::key::Key;
@@ -93,7 +93,7 @@ fn check_above_first_group(lines: &[Line], report: &mut Report<'_>) {
     if let Some(line) = lost.first() {
         let more = and_more(lost.len(), "line");
         let message = format!("this line is above the first `User-agent`, so it is dropped{more}");
-        let caution = Sweep::of_lines(document, lines).caution();
+        let caution = WholeSiteRules::of_lines(document, lines).caution();
         let help = match lost.iter().any(|line| line.fields.kind.is_rule()) {
             true => format!("put `User-agent: *` above it, or move it into a group{caution}"),
             // Only a rule ends a group, so a `User-agent: *` here would get the rules of the next one.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Lint;
 use super::report::{Report, and_more};
-use super::whole_site::Sweep;
+use super::whole_site::WholeSiteRules;
 use crate::analysis::dead::general_paths;
 use crate::analysis::rule_set::RuleSet;
 use crate::analysis::work::{OutOfWork, WORK_LIMIT, Work};
@@ -100,7 +100,8 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
             let help = "repeat those rules in its group, or write an `Allow` for each path if that is meant";
             let rules =
                 Vec::from_iter([first].into_iter().chain(others).map(|&id| site.document[id]));
-            let help = &format!("{help}{}", Sweep::of_lines(site.document, &rules).caution());
+            let help =
+                &format!("{help}{}", WholeSiteRules::of_lines(site.document, &rules).caution());
             let related = [(*first, "this does not apply to it")];
             report.add_related(
                 Lint::LiftedBlocks,

@@ -7,7 +7,7 @@ use robots_core::Dialect;
 
 use super::audience::Audience;
 use super::fix::Fix;
-use super::whole_site::{Groups, Sweep};
+use super::whole_site::{Groups, WholeSiteRules};
 use super::{Finding, Level, Lint, Location, Scope};
 use crate::analysis::work::WORK_LIMIT;
 use crate::parse::key::Key;
@@ -82,7 +82,7 @@ impl<'d> Report<'d> {
         let edited = Document::parse(&[Input { name: "", bytes: edited }], Dialect::Standard);
         let has = |is_it: fn(Key) -> bool| edited.lines.iter().any(|it| is_it(it.fields.kind));
         let groups = || self.groups.get_or_init(|| Groups::of(self.document));
-        match Sweep::of_lines(&edited, &edited.lines).caution() {
+        match WholeSiteRules::of_lines(&edited, &edited.lines).caution() {
             "" if has(|kind| kind == Key::UserAgent) => groups().caution_for_agent(line),
             "" if has(Key::is_rule) => groups().caution_for_rule(line),
             caution => caution,

@@ -6,7 +6,7 @@ use memchr::memmem::find;
 use robots_core::Dialect;
 
 use super::report::Report;
-use super::whole_site::{Sweep, matches_all};
+use super::whole_site::{WholeSiteRules, matches_all};
 use super::{Lint, residue, sitemaps};
 use crate::parse::key::{Key, SPELLINGS};
 use crate::parse::{Line, Span, delay};
@@ -256,8 +256,9 @@ fn check_pattern(line: &Line, pattern: &[u8], report: &mut Report<'_>) {
 
 /// The caution for advice to give each of the paths in `pattern` a line of its own.
 fn caution_for_each_path(line: &Line, pattern: &[u8]) -> &'static str {
-    let sweeps = pattern.split(is_separator).map(|path| Sweep::of_rule(line.fields.kind, path));
-    sweeps.fold(Sweep::default(), Sweep::or).caution()
+    let each =
+        pattern.split(is_separator).map(|path| WholeSiteRules::of_rule(line.fields.kind, path));
+    each.fold(WholeSiteRules::default(), WholeSiteRules::or).caution()
 }
 
 /// `anchored` is the pattern up to and with its first `$`. That is often meant, as in OData's `/$metadata`.

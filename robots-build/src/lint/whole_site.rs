@@ -8,12 +8,12 @@ use crate::parse::{Document, Line};
 
 /// Which rules for every path some lines have.
 #[derive(Clone, Copy, Default)]
-pub struct Sweep {
+pub struct WholeSiteRules {
     disallows: bool,
     allows: bool,
 }
 
-impl Sweep {
+impl WholeSiteRules {
     pub fn of_rule(kind: Key, pattern: &[u8]) -> Self {
         let matches_all = matches_all(pattern);
         Self {
@@ -53,7 +53,7 @@ pub fn matches_all(pattern: &[u8]) -> bool {
 /// What is at stake when advice changes who gets the rules after a line.
 pub struct Groups {
     /// For each line, the rules from there to the end of their group.
-    after: Vec<Sweep>,
+    after: Vec<WholeSiteRules>,
     /// For each line, whether it stands between two `User-agent` lines of one group.
     is_among_agents: Vec<bool>,
     /// Whether any rule disallows every path.
@@ -64,10 +64,10 @@ pub struct Groups {
 
 impl Groups {
     pub fn of(document: &Document) -> Self {
-        let mut after = vec![Sweep::default(); document.lines.len()];
+        let mut after = vec![WholeSiteRules::default(); document.lines.len()];
         let mut is_among_agents = vec![false; document.lines.len()];
         for file in &document.files {
-            let mut sweep = Sweep::default();
+            let mut rules = WholeSiteRules::default();
             // This is the `User-agent` line below, unless a rule stands before that.
             let mut next_agent = None;
             for line in document.lines_of(file).iter().rev() {
@@ -77,10 +77,10 @@ impl Groups {
                     is_among_agents[at..next_agent.unwrap_or(at)].fill(true);
                     next_agent = Some(at);
                 } else if kind.is_rule() && next_agent.take().is_some() {
-                    sweep = Sweep::default();
+                    rules = WholeSiteRules::default();
                 }
-                sweep = sweep.or(Sweep::of_rule(kind, &document[line.fields.value]));
-                after[at] = sweep;
+                rules = rules.or(WholeSiteRules::of_rule(kind, &document[line.fields.value]));
+                after[at] = rules;
             }
         }
         let mut closing = document.lines.iter().filter(|line| after[line.id.0 as usize].disallows);
@@ -95,7 +95,7 @@ impl Groups {
     /// The caution for advice that makes `line` a rule. A rule ends its group, so the agents above it lose the
     /// rules of a `User-agent` line that follows.
     pub fn caution_for_rule(&self, line: &Line) -> &'static str {
-        let Sweep { disallows, allows } = self.after[line.id.0 as usize];
+        let WholeSiteRules { disallows, allows } = self.after[line.id.0 as usize];
         match self.is_among_agents[line.id.0 as usize] && (disallows || allows) {
             true => {
                 "; that ends the group, so the agents above lose the next one's rule for the whole site"
