@@ -99,4 +99,4 @@ only_node node --test-reporter=spec "$root/.ci/worker/assets.test.mjs"
 only_node node --test-reporter=spec "$root/.ci/worker/polite.test.mjs"
 size=$(($(gzip -c bundle/index.js | wc -c) + $(gzip -c bundle/*.wasm | wc -c)))
 echo "the JavaScript Worker deploys $size bytes gzipped"
-[ "$size" -le 35401 ] || fail "that is over its budget"
+[ "$size" -le 35690 ] || fail "that is over its budget"

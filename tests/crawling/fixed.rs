@@ -100,7 +100,19 @@ fn own_edge_cases() {
 fn shared_corpus() {
     let share = check_cases(&cases::shared("corpus"));
     println!("2,048 bytes are exact for {share:.1}% of the corpus");
-    assert!(share >= 96.0, "{share}");
+    assert!(share >= 96.7, "{share}");
+}
+
+#[test]
+#[ignore = "needs ROBOTS_CASES"]
+fn a_full_buffer_closes_few_of_the_corpus_urls() {
+    let closed = |CaseFile { text, cases, .. }: &CaseFile| {
+        let site = read::<2048>("examplebot", text);
+        let compiled = Compiler::new().agent("examplebot").compile(text).unwrap();
+        cases.iter().filter(|case| compiled.allows(&case.url) && !site.allows(&case.url)).count()
+    };
+    let count: usize = cases::shared("corpus").iter().map(closed).sum();
+    assert!(count <= 2324, "{count}");
 }
 
 #[test]

@@ -76,7 +76,9 @@ fn by_tries<const IS_WIDE: bool>(view: &View<'_>, raw: &[u8], escaping: Escaping
 /// A program links only the functions that it names. A constant agent with a DFA has no pointer here, so it
 /// names no code for tries, even in an array or a struct that the optimiser can't see into.
 #[derive(Clone, Copy)]
-pub struct TrieMatcher(Option<fn(&View<'_>, &[u8], Escaping) -> Rank>);
+pub struct TrieMatcher(Option<ByTries>);
+
+type ByTries = fn(&View<'_>, &[u8], Escaping) -> Rank;
 
 impl TrieMatcher {
     pub const NONE: Self = Self(None);
