@@ -105,14 +105,8 @@ fn check_separators(line: &Line, report: &mut Report<'_>) {
     });
     if let Some((start, len, name, help)) = found.min() {
         let message = format!("Google misreads this line, because it has {name}");
-        let help = format!("{help}{}", report.caution_for(line, text));
-        report.add(
-            Lint::GoogleWhitespace,
-            line,
-            line.whole.part(start..start + len),
-            &message,
-            &help,
-        );
+        let span = line.whole.part(start..start + len);
+        report.add_rewrite(Lint::GoogleWhitespace, (line, span), &message, (help, text));
     }
 }
 

@@ -113,9 +113,9 @@ pub fn check(lines: &[Line], options: &Options, report: &mut Report<'_>) {
             // The colon takes the place of any other sign, as in `Disallow=/a`.
             let value = content[spelling.len()..].trim_ascii_start();
             let ([b'=' | b';', value @ ..] | value) = value;
-            let caution = report.caution_for(line, &[spelling.as_bytes(), b":", value].concat());
-            let help = format!("write `{spelling}:`{caution}");
-            report.add(Lint::MissingColon, line, span, &message, &help);
+            let edited = [spelling.as_bytes(), b":", value].concat();
+            let help = format!("write `{spelling}:`");
+            report.add_rewrite(Lint::MissingColon, (line, span), &message, (&help, &edited));
         } else if is_bare_address(content) {
             let message = "a path or a URL without a key is skipped";
             let help = "start the line with `Disallow:`, `Allow:` or `Sitemap:`";

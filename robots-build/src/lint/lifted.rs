@@ -85,7 +85,7 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
         }
     }
     for agents in agents_by_rules.into_values() {
-        if let [first, others @ ..] = &lifted(site, agents[0], &blocks, &mut work)?[..] {
+        if let ids @ [first, others @ ..] = &lifted(site, agents[0], &blocks, &mut work)?[..] {
             let line = &site.document[agents[0].first_line];
             let name = quoted(agents[0].name.as_bytes());
             let what = if others.is_empty() {
@@ -98,10 +98,9 @@ fn find(site: &Site<'_>, default: &NamedAgent, report: &mut Report<'_>) -> Resul
                 and_more(agents.len(), "agent")
             );
             let help = "repeat those rules in its group, or write an `Allow` for each path if that is meant";
-            let rules =
-                Vec::from_iter([first].into_iter().chain(others).map(|&id| site.document[id]));
-            let help =
-                &format!("{help}{}", WholeSiteRules::of_lines(site.document, &rules).caution());
+            let rules = ids.iter().map(|&id| &site.document[id]);
+            let caution = WholeSiteRules::of_lines(site.document, rules).caution();
+            let help = &format!("{help}{caution}");
             let related = [(*first, "this does not apply to it")];
             report.add_related(
                 Lint::LiftedBlocks,

@@ -62,8 +62,23 @@ impl<'d> Report<'d> {
         self.add_related(lint, (line, span), message, help, &[]);
     }
 
-    /// As [`add`](Self::add), for a `help` that amounts to writing `text` in the place of `span`. It gets a
-    /// caution if that bears on the whole site.
+    /// As [`add`](Self::add), for a `help` that turns `line` into `edited`, which may be several lines. It gets
+    /// a caution if that bears on the whole site.
+    pub fn add_rewrite(
+        &mut self,
+        lint: Lint,
+        (line, span): (&Line, Span),
+        message: &str,
+        (help, edited): (&str, &[u8]),
+    ) {
+        // Finding the caution takes a parse, which a finding that is dropped does not need.
+        if self.wants(lint) {
+            let caution = self.caution_for(line, edited);
+            self.add(lint, line, span, message, &format!("{help}{caution}"));
+        }
+    }
+
+    /// As [`add_rewrite`](Self::add_rewrite), for a `help` that amounts to writing `text` in the place of `span`.
     pub fn add_edit(
         &mut self,
         lint: Lint,
@@ -73,12 +88,11 @@ impl<'d> Report<'d> {
     ) {
         let before = &self.document[Span { end: span.start, ..line.whole }];
         let after = &self.document[Span { start: span.end, ..line.whole }];
-        let caution = self.caution_for(line, &[before, text.as_ref(), after].concat());
-        self.add(lint, line, span, message, &format!("{help}{caution}"));
+        let edited = [before, text.as_ref(), after].concat();
+        self.add_rewrite(lint, (line, span), message, (help, &edited));
     }
 
-    /// The caution for advice that turns `line` into `edited`, which may be several lines.
-    pub fn caution_for(&self, line: &Line, edited: &[u8]) -> &'static str {
+    fn caution_for(&self, line: &Line, edited: &[u8]) -> &'static str {
         let edited = Document::parse(&[Input { name: "", bytes: edited }], Dialect::Standard);
         let has = |is_it: fn(Key) -> bool| edited.lines.iter().any(|it| is_it(it.fields.kind));
         let groups = || self.groups.get_or_init(|| Groups::of(self.document));

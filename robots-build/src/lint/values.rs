@@ -136,8 +136,8 @@ pub fn check(lines: &[Line], report: &mut Report<'_>) {
                 "write a real line end; a script that made the file may have escaped its backslash";
             let text = String::from_utf8_lossy(&report.document[line.whole]);
             let edited = text.replace("\\n", "\n").replace("\\r", "\r");
-            let help = format!("{help}{}", report.caution_for(line, edited.as_bytes()));
-            report.add(Lint::WrittenLineEnd, line, span.part(escape), &message, &help);
+            let rewrite = (help, edited.as_bytes());
+            report.add_rewrite(Lint::WrittenLineEnd, (line, span.part(escape)), &message, rewrite);
         } else if let Some(key) = second_key(value) {
             let message = format!("{} is read as part of the value", quoted(&value[key.clone()]));
             let edit = ("start a new line here", [b"\n", &value[key.clone()]].concat());

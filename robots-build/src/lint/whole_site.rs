@@ -22,9 +22,9 @@ impl WholeSiteRules {
         }
     }
 
-    pub fn of_lines(document: &Document, lines: &[Line]) -> Self {
+    pub fn of_lines<'l>(document: &Document, lines: impl IntoIterator<Item = &'l Line>) -> Self {
         let of_line = |line: &Line| Self::of_rule(line.fields.kind, &document[line.fields.value]);
-        lines.iter().map(of_line).fold(Self::default(), Self::or)
+        lines.into_iter().map(of_line).fold(Self::default(), Self::or)
     }
 
     pub fn or(self, other: Self) -> Self {
