@@ -147,8 +147,10 @@ test("when all callers have aborted, nothing keeps the process alive", () => {
       const { signal } = controller;
       await Promise.allSettled([0, 1, 2].map(() => get("http://127.0.0.1:" + silent.address().port, { signal })));
     }
-    console.log("aborted");`;
+    // A fetch of the rules outlasts its callers by up to two seconds. Timers fire in order on any machine.
+    await new Promise((done) => setTimeout(done, 2500));
+    console.log(process.getActiveResourcesInfo().filter((it) => it === "Timeout").length);`;
   const flags = ["--input-type=module", "-e", program];
   const { status, stdout, stderr } = spawnSync(process.execPath, flags, { timeout: 120_000 });
-  assert.deepEqual([status, `${stdout}${stderr}`], [0, "aborted\n"]);
+  assert.deepEqual([status, `${stdout}${stderr}`], [0, "0\n"]);
 });

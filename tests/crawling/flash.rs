@@ -65,10 +65,22 @@ impl<const PAGE_LEN: usize> Flash<PAGE_LEN> {
 
     /// Does for one site what the example does when it wakes. Returns the rules, and whether they were fetched.
     fn wake(&mut self, origin: &str, now: Duration, status: u16, text: &str) -> (Rules, bool) {
+        let (restored, rules, is_due) = self.try_wake(origin, now, status, text);
+        restored.unwrap();
+        (rules, is_due)
+    }
+
+    /// The same, after the outcome of restoring the site. As on the device, an error there leaves it due.
+    fn try_wake(
+        &mut self,
+        origin: &str,
+        now: Duration,
+        status: u16,
+        text: &str,
+    ) -> (Result<(), saved::Error<NorFlashErrorKind>>, Rules, bool) {
         let mut saved = SavedSites::new(self, 0..FLASH_LEN as u32);
         let mut rules = FixedRules::with_built_in("sensorbot", Agent::DISALLOW_ALL);
-        // As on the device, an error leaves the site due.
-        let _ = block_on(saved.restore(origin, &mut rules, now));
+        let restored = block_on(saved.restore(origin, &mut rules, now));
         let is_due = rules.is_due(now);
         if is_due {
             let status = if status == 200 && rules.etag().is_some() { 304 } else { status };
@@ -78,7 +90,7 @@ impl<const PAGE_LEN: usize> Flash<PAGE_LEN> {
             reader.finish();
             block_on(saved.save(origin, &rules)).unwrap();
         }
-        (rules, is_due)
+        (restored, rules, is_due)
     }
 }
 
@@ -114,7 +126,9 @@ fn a_flash_that_cannot_be_read_is_erased_once() {
     ] {
         let wakes = (0..WAKES_A_DAY).flat_map(|wake| ORIGINS.map(|origin| (origin, 600 * wake)));
         let fetches = wakes.filter(|&(origin, now)| {
-            flash.wake(origin, Duration::from_secs(now), 200, "User-agent: *\nDisallow: /a").1
+            let text = "User-agent: *\nDisallow: /a";
+            let (_, _, is_due) = flash.try_wake(origin, Duration::from_secs(now), 200, text);
+            is_due
         });
         assert_eq!((fetches.count(), flash.erases), (2, vec![1; 4]));
     }
