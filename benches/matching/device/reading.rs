@@ -11,19 +11,16 @@ const FIGURES: [&str; 4] =
 
 /// The generated files, each with the most millions of instructions for each of the figures.
 fn generated() -> [(&'static str, String, [f64; 4]); 2] {
-    let file = |paths: &mut dyn Iterator<Item = String>| {
-        let rules = paths.map(|path| format!("Disallow:/{path}\n"));
-        format!("User-agent: *\n{}", String::from_iter(rules))
-    };
-    let mut pages = (0..1200).map(|number| format!("{}/page.html", number * 7919 % 10007));
+    let file = |rules: String| format!("User-agent: *\n{rules}");
+    let pages = (0..1200).map(|number| format!("Disallow: /{}/page.html\n", number * 7919 % 10007));
     // These rules take three bytes each, and each goes before all others. When the buffer is full, the
     // limit on their length has to fall eight times before it gains any room.
     let letters = || ('0'..='z').rev().filter(char::is_ascii_alphanumeric);
-    let mut tiny =
-        letters().flat_map(|first| letters().map(move |second| format!("{first}{second}")));
+    let tiny = letters()
+        .flat_map(|first| letters().map(move |second| format!("Disallow:/{first}{second}\n")));
     [
-        ("1,200 pages", file(&mut pages).replace(":/", ": /"), [0.35, 1.32, 12.6, 36.5]),
-        ("crafted to be slow", file(&mut tiny), [1.05, 4.29, 16.2, 66.0]),
+        ("1,200 pages", file(pages.collect()), [0.35, 1.32, 12.6, 36.5]),
+        ("crafted to be slow", file(tiny.collect()), [1.05, 4.29, 16.2, 66.0]),
     ]
 }
 
