@@ -169,6 +169,7 @@ impl<'a> Agent<'a> {
     #[must_use]
     pub fn allows_as_sent(&self, target: impl AsRef<[u8]>) -> bool {
         let path = self.path_of(target.as_ref());
+        // `allows_path` gives the same verdict, but a `WIDE` target would not inline it.
         if WIDE { matcher::allows(&self.view, path) } else { self.allows_path(path) }
     }
 
